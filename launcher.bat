@@ -1,0 +1,28 @@
+@echo off
+rem Starts Synergy. The first run sets it up.
+setlocal
+if not exist "%~dp0.venv\Scripts\python.exe" goto find_python
+"%~dp0.venv\Scripts\python.exe" -I "%~dp0synergy\launch.py" %*
+rem 103: the Python that made the virtual environment is gone.
+if errorlevel 104 goto done
+if errorlevel 103 goto find_python
+goto done
+
+:find_python
+set PYTHON=py -3
+%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" <nul >nul 2>nul
+if not errorlevel 1 goto first_run
+set PYTHON=python
+%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" <nul >nul 2>nul
+if not errorlevel 1 goto first_run
+echo Synergy needs Python 3.11 or later. It is missing on this computer, or too old. 1>&2
+echo Install it from https://www.python.org/downloads/ and tick "Add python.exe to PATH". 1>&2
+rem Keeps the window open after a double click.
+timeout /t 20 >nul 2>nul
+exit /b 1
+
+:first_run
+%PYTHON% -I "%~dp0synergy\launch.py" %*
+
+:done
+exit /b %errorlevel%

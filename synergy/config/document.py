@@ -1,0 +1,138 @@
+"""A YAML file as plain data that remembers its lines.
+
+Every scalar stays the text that was typed, so `007`, `on` and `1:30` reach an engine unchanged.
+"""
+
+import re
+from pathlib import Path
+
+import yaml
+
+from synergy.config.records import ConfigError
+from synergy.options import name_key
+from synergy.textfile import decode_file, shorten
+
+Data = str | list["Data"] | dict[str, "Data"] | None
+Address = tuple[str | int, ...]
+
+MAX_BYTES = 128 * 1024
+MAX_VALUES = 10_000
+MAX_DEPTH = 12
+WINDOWS_PATH_REMEDY = "In double quotes a backslash is an escape: use single quotes, or none."
+DRIVE_IN_DOUBLE_QUOTES = re.compile(r'"[A-Za-z]:\\[^\\]')
+# YAML lets no plain value start with %, but Windows users write %USERPROFILE%\... without quotes.
+BARE_VARIABLE = re.compile(r"^([ ]*(?:-[ ]+)?(?:\w[\w ]*:[ ]+)?)(%[\w()]+%.*?)(?:[ ]+#.*)?[ ]*$", re.MULTILINE)
+
+
+class Document:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._text = self._read()
+        self._lines: dict[Address, int] = {}
+        self._values = 0
+        self._yaml = BARE_VARIABLE.sub(lambda match: match[1] + "'" + match[2].replace("'", "''") + "'", self._text)
+        root = self._compose()
+        self.data: Data = self._convert(root, ()) if root else None
+
+    def where(self, address: Address) -> str:
+        return f"{self.path}, line {self._line_of(address)}"
+
+    def error(self, address: Address, message: str) -> ConfigError:
+        return self._error_at(self._line_of(address), message)
+
+    def _line_of(self, address: Address) -> int:
+        address = tuple(name_key(part) if isinstance(part, str) else part for part in address)
+        while address and address not in self._lines:
+            address = address[:-1]
+        return self._lines.get(address, 1)
+
+    def _source(self, line: int) -> str:
+        return "".join(self._text.split("\n")[line - 1 : line])
+
+    def _error_at(self, line: int, message: str) -> ConfigError:
+        return ConfigError(f"{self.path}, line {line}: `{shorten(self._source(line).strip())}`: {message}")
+
+    def _read(self) -> str:
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise ConfigError(f"{self.path}: cannot be read ({cause}). Check the path.") from None
+        if len(data) > MAX_BYTES:
+            raise ConfigError(f"{self.path}: over {MAX_BYTES // 1024} KB, too large for a configuration.")
+        # Text copied from a web page brings no-break spaces; a tab at a line's end is invisible.
+        lines = decode_file(data).replace("\xa0", " ").split("\n")
+        return "\n".join(line.rstrip() for line in lines)
+
+    def _compose(self) -> yaml.Node | None:
+        try:
+            node: yaml.Node | None = yaml.compose(self._yaml, yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_error(error) from None
+        except yaml.reader.ReaderError as error:
+            line = self._yaml.count("\n", 0, error.position) + 1
+            raise self._error_at(line, "a control character. Save the file as plain text.") from None
+        except (RecursionError, ValueError, OverflowError):
+            raise ConfigError(f"{self.path}: nested too deeply, or not YAML at all.") from None
+        return node
+
+    def _syntax_error(self, error: yaml.MarkedYAMLError) -> ConfigError:
+        # An unclosed quote or bracket is noticed lines later; the context points at where it was opened.
+        opened = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
+        mark = error.context_mark if opened and error.context_mark else error.problem_mark
+        line = mark.line + 1 if mark else 1
+        if "\t" in self._source(line):
+            return self._error_at(line, "a tab. YAML allows only spaces here: replace it.")
+        if "double-quoted" in (error.context or "") and "\\" in self._source(line):
+            return self._error_at(line, WINDOWS_PATH_REMEDY)
+        return self._error_at(line, f"{error.problem}. Check the indentation, colons, quotes and brackets here.")
+
+    def _convert(self, node: yaml.Node, address: Address) -> Data:
+        line = self._lines.setdefault(address, node.start_mark.line + 1)
+        self._values += 1
+        if self._values > MAX_VALUES or len(address) > MAX_DEPTH:
+            raise self._error_at(line, "too many or too deeply nested values. Check the aliases (*name).")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._convert(item, (*address, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, address)
+        return self._scalar(node)
+
+    def _scalar(self, node: yaml.Node) -> str | None:
+        if node.tag.endswith(":null"):
+            return None
+        text: str = node.value
+        line = node.start_mark.line + 1
+        typed = self._yaml[node.start_mark.index : node.end_mark.index]
+        if DRIVE_IN_DOUBLE_QUOTES.match(typed):
+            raise self._error_at(line, WINDOWS_PATH_REMEDY)
+        if not text.isprintable():
+            remedy = WINDOWS_PATH_REMEDY if typed.startswith('"') else "Write it on one line."
+            raise self._error_at(line, f"a value cannot hold a line break or a control character. {remedy}")
+        if text.startswith(("\u201c", "\u2018", "\u201e")):
+            raise self._error_at(line, "typographic quotes. Use straight ones ('), or none.")
+        return text.strip()
+
+    def _mapping(self, node: yaml.MappingNode, address: Address) -> dict[str, Data]:
+        own: dict[str, tuple[str, Data]] = {}
+        lines: dict[str, int] = {}
+        merged: dict[str, tuple[str, Data]] = {}
+        for key_node, value_node in node.value:
+            line = key_node.start_mark.line + 1
+            name = self._scalar(key_node) if isinstance(key_node, yaml.ScalarNode) else None
+            if not name:
+                raise self._error_at(line, "a key must be a plain word.")
+            key = name_key(name)
+            if key in lines:
+                raise self._error_at(line, f"'{name}' is already given on line {lines[key]}. Remove one of them.")
+            lines[key] = self._lines[(*address, key)] = line
+            value = self._convert(value_node, (*address, key))
+            if name != "<<":
+                own[key] = name, value
+                continue
+            for source in reversed(value if isinstance(value, list) else [value]):
+                if not isinstance(source, dict):
+                    raise self._error_at(line, "'<<' takes an alias (*name) of keys and values.")
+                merged |= {name_key(name): (name, item) for name, item in source.items()}
+        return dict((merged | own).values())

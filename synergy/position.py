@@ -1,0 +1,121 @@
+"""The position to search: checked before any seat sees it, and written in each seat's castling notation."""
+
+from collections.abc import Iterable, Sequence
+
+import chess
+
+from synergy.textfile import shorten
+
+# Older engines overrun fixed buffers on longer move lists.
+LONGEST_HISTORY = 400
+# Board editors often leave these fields stale. They are dropped; the position is still playable.
+HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
+
+
+class PositionError(ValueError):
+    """A position that no seat may be given. The message names the cause."""
+
+
+def read_move(board: chess.Board, text: str) -> chess.Move | None:
+    """The legal move that the text names, in either castling notation."""
+    try:
+        return board.parse_uci(text.lower()) or None
+    except ValueError:
+        return None
+
+
+def read_fen(fen: str, chess960: bool) -> chess.Board:
+    try:
+        board = chess.Board(fen, chess960=chess960)
+    except ValueError as error:
+        raise PositionError(f"unreadable FEN '{shorten(fen, 100)}' ({shorten(str(error).split(':')[0])})") from None
+    if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+        board.ep_square = None
+    board.castling_rights = board.clean_castling_rights()
+    if faults := board.status() & ~HARMLESS:
+        causes = ", ".join(str(fault.name).lower().replace("_", " ") for fault in chess.Status(faults))
+        raise PositionError(f"impossible FEN '{shorten(fen, 100)}' ({causes})")
+    return board
+
+
+def recent(board: chess.Board) -> chess.Board:
+    """A copy with only the history that can still be repeated."""
+    return board.copy(stack=min(board.halfmove_clock, 100))
+
+
+def playable_pv(board: chess.Board, pv: Iterable[str]) -> list[chess.Move]:
+    """The PV up to its first illegal move, or up to the end of the game."""
+    board = recent(board)
+    moves = []
+    for text in pv:
+        if (move := read_move(board, text)) is None:
+            break
+        moves.append(move)
+        board.push(move)
+        if board.halfmove_clock >= 100 or (board.halfmove_clock >= 8 and board.is_repetition(3)):
+            break
+    return moves
+
+
+class Position:
+    """A board with its history."""
+
+    def __init__(self, fen: str | None = None, chess960: bool = False) -> None:
+        self.fen = fen
+        self.board = chess.Board(chess960=chess960) if fen is None else read_fen(fen, chess960)
+        self._start = "startpos" if fen is None else f"fen {self.board.fen(shredder=chess960)}"
+        self._given: list[str] = []
+        self._tidy: list[str] = []
+        self._commands: dict[bool, str | None] = {}
+        self._moves: dict[str, chess.Move | None] = {}
+
+    def follow(self, moves: Sequence[str]) -> None:
+        """Go to the position after these moves. GUIs resend the whole game, so only the new moves are played."""
+        moves = list(moves)
+        shared = min(len(moves), len(self._given))
+        if moves[:shared] != self._given[:shared]:
+            shared = next(ply for ply in range(shared) if moves[ply] != self._given[ply])
+        for _ in self._given[shared:]:
+            self.board.pop()
+        del self._given[shared:], self._tidy[shared:]
+        self._commands.clear()
+        self._moves.clear()
+        for text in moves[shared:]:
+            if (move := read_move(self.board, text)) is None:
+                raise PositionError(f"illegal move '{shorten(text)}' in {self.board.fen()}")
+            self.board.push(move)
+            self._given.append(text)
+            self._tidy.append(move.uci())
+
+    def move(self, text: str) -> chess.Move | None:
+        """As read_move, but seats that agree cost one check."""
+        if text not in self._moves:
+            self._moves[text] = read_move(self.board, text)
+        return self._moves[text]
+
+    def command(self, chess960: bool) -> str | None:
+        """The `position` line for a seat in this mode, or None if the seat could not follow the castling rights."""
+        if chess960 not in self._commands:
+            if chess960 == self.board.chess960 and len(self._tidy) <= LONGEST_HISTORY:
+                self._commands[chess960] = _command(self._start, self._tidy)
+            else:
+                self._commands[chess960] = self._recent_command(chess960)
+        return self._commands[chess960]
+
+    def _recent_command(self, chess960: bool) -> str | None:
+        tail = recent(self.board)
+        board, moves = tail.root(), list(tail.move_stack)
+        # No position from before a lost castling right can come again, so that history may go.
+        while not chess960 and board.has_chess960_castling_rights():
+            if not moves:
+                return None
+            board.push(moves.pop(0))
+        start, texts = f"fen {board.fen(shredder=chess960)}", []
+        for move in moves:
+            texts.append(board.uci(move, chess960=chess960))
+            board.push(move)
+        return _command(start, texts)
+
+
+def _command(start: str, moves: list[str]) -> str:
+    return f"position {start} moves {' '.join(moves)}" if moves else f"position {start}"

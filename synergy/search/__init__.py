@@ -1,0 +1,1 @@
+"""One `go`: who searches what, and for how long."""

@@ -1,0 +1,73 @@
+"""What a strategy works with: the position, the limits, the seats to ask, and what they have answered."""
+
+from collections.abc import Iterable, Sequence
+
+import chess
+
+from synergy.model import Ballot, Limits
+from synergy.options import Settings
+from synergy.position import Position
+from synergy.search.round import Round
+from synergy.seats.council import Council
+from synergy.seats.seat import Seat, State
+from synergy.seats.turn import Order, Turn
+
+
+class Inquiry:
+    def __init__(self, council: Council, position: Position, limits: Limits, settings: Settings) -> None:
+        self.council, self.position, self.limits, self.settings = council, position, limits, settings
+        self.rounds: list[Round] = []
+
+    @property
+    def seats(self) -> list[Seat]:
+        """The arbiter first: when time runs out among the turns, its ballot is the one to have."""
+        return [*self.council.seats[-1:], *self.council.seats[:-1]]
+
+    def present(self, seats: Iterable[Seat]) -> list[Seat]:
+        """Those that can be asked now, or will be waited for."""
+        return [
+            seat
+            for seat in seats
+            if (seat.state is State.READY and seat.can_follow(self.position)) or seat.awaited_until
+        ]
+
+    def fit_at_once(self, seats: Iterable[Seat]) -> bool:
+        return sum(seat.threads for seat in seats) <= self.council.threads
+
+    def ask(
+        self,
+        seats: Sequence[Seat],
+        until: float | None = None,
+        *,
+        nodes: int | None = None,
+        depth: int | None = None,
+        moves: Sequence[chess.Move] = (),
+    ) -> Round:
+        """Start a round. `nodes` is a total. The GUI's `depth`, `mate` and `searchmoves` hold unless narrowed here."""
+        order = Order(None, depth or self.limits.depth, None, self.limits.mate, tuple(moves) or self.limits.searchmoves)
+        orders = dict.fromkeys(seats, order)
+        if nodes:
+            sharers = (self.present(seats) or seats)[:nodes]
+            each, spare = divmod(nodes, len(sharers) or 1)
+            orders = {seat: order._replace(nodes=each + (index < spare)) for index, seat in enumerate(sharers)}
+        self.rounds.append(Round(self.council, self.position, orders, until))
+        return self.rounds[-1]
+
+    def turns(self) -> list[Turn]:
+        return [turn for round_ in self.rounds for turn in round_.turns]
+
+    def ballots(self) -> list[Ballot]:
+        """Each seat's answer, in seat order. Of several, the one from its deepest search."""
+        return self._deepest((turn, turn.ballot()) for turn in self.turns())
+
+    def leanings(self) -> list[Ballot]:
+        """The ballots as they would be if every seat stopped now."""
+        return self._deepest((turn, turn.leaning()) for turn in self.turns() if not turn.failed)
+
+    @staticmethod
+    def _deepest(answers: Iterable[tuple[Turn, Ballot | None]]) -> list[Ballot]:
+        best: dict[int, tuple[Turn, Ballot]] = {}
+        for turn, ballot in answers:
+            if ballot and (turn.seat not in best or turn.transcript.depth >= best[turn.seat][0].transcript.depth):
+                best[turn.seat] = turn, ballot
+        return [best[seat][1] for seat in sorted(best)]

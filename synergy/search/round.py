@@ -1,0 +1,108 @@
+"""One pass over some seats. They search together as far as `Threads` allows, and take turns beyond that."""
+
+import asyncio
+import math
+from collections.abc import Mapping
+
+from synergy.clock import now
+from synergy.position import Position
+from synergy.search.watch import Watch
+from synergy.seats.council import Council
+from synergy.seats.seat import Seat, State
+from synergy.seats.turn import Order, Turn
+
+# A seat that is about to stop by itself needs no `stop`.
+STOP_SLACK = 0.003
+
+
+class Round:
+    """Runs by itself, on the seats' answers and one timer. With `until`, the time is shared among the turns."""
+
+    def __init__(self, council: Council, position: Position, orders: Mapping[Seat, Order], until: float | None) -> None:
+        self.turns: list[Turn] = []
+        self.done = False
+        self._council, self._position, self._until = council, position, until
+        self._waiting = dict(orders)
+        self._running: dict[Seat, Watch] = {}
+        self._earlier: dict[Seat, Watch] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._alarm = math.inf
+        council.watchers.append(self._advance)
+        self._advance()
+
+    async def wait(self, until: float | None = None) -> bool:
+        """Whether the round ended in time."""
+        return await self._council.wait_for(lambda: self.done, until)
+
+    def stop(self, grace: float) -> None:
+        """No more turns. Those under way have `grace` seconds to answer; after that the round ends without them."""
+        if self.done:
+            return
+        self._waiting.clear()
+        for seat, watch in self._running.items():
+            seat.stop(watch.turn)
+            watch.cut_short(now() + grace)
+        self._advance()
+        self._council.changed()
+
+    def _advance(self) -> None:
+        if self.done:
+            return
+        for seat in [seat for seat, watch in self._running.items() if watch.turn.ended]:
+            watch = self._running.pop(seat)
+            if order := watch.sequel():
+                self._waiting[seat], self._earlier[seat] = order, watch
+        awaited = self._launch() if self._waiting else math.inf
+        if self._running:
+            self._arm(min(watch.next_look for watch in self._running.values()))
+        elif awaited < math.inf:
+            self._arm(awaited)
+        else:
+            self.done = True
+            self._council.watchers.remove(self._advance)
+            if self._timer:
+                self._timer.cancel()
+
+    def _launch(self) -> float:
+        """Start the turns that fit. Returns until when to wait for seats that are still starting, or infinity."""
+        moment = now()
+        if self._until is not None and moment >= self._until and self.turns:
+            self._waiting.clear()
+        ready = [seat for seat in self._waiting if seat.state is State.READY and seat.can_follow(self._position)]
+        starting = {seat: until for seat in self._waiting if (until := seat.awaited_until)}
+        threads = self._council.threads
+        free = threads - sum(seat.threads for seat in self._running)
+        demand = sum(seat.threads for seat in (*ready, *starting))
+        for seat in ready:
+            if seat.threads > free:
+                continue
+            order = self._waiting.pop(seat)
+            if self._until is not None:
+                # Rounding up leaves no thread idle at the end: on 3 threads, 8 seats go 3, 3 and 2 longer ones.
+                order = order._replace(seconds=max(self._until - moment, 0.001) / math.ceil(demand / threads))
+            turn = seat.think(self._position, order)
+            self.turns.append(turn)
+            self._running[seat] = Watch(turn, STOP_SLACK, self._earlier.get(seat))
+            free -= seat.threads
+            demand -= seat.threads
+        if not starting or (self._until is not None and moment >= self._until):
+            return math.inf
+        return min(*starting.values(), math.inf if self._until is None else self._until)
+
+    def _arm(self, alarm: float) -> None:
+        if alarm < self._alarm:
+            if self._timer:
+                self._timer.cancel()
+            self._alarm = alarm
+            self._timer = asyncio.get_running_loop().call_later(alarm - now(), self._ring)
+
+    def _ring(self) -> None:
+        # Windows rings up to 16 ms early; treating the alarm as due avoids spinning until it is.
+        moment, self._alarm = max(now(), self._alarm), math.inf
+        for seat, watch in list(self._running.items()):
+            if watch.gives_up(moment):
+                del self._running[seat]
+            elif watch.must_stop(moment):
+                seat.stop(watch.turn)
+        self._advance()
+        self._council.changed()

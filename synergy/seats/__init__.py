@@ -1,0 +1,1 @@
+"""The running engines: their processes, their searches and their health."""

@@ -1,0 +1,10 @@
+"""Keeps engines, and whatever they start, from outliving us. Each system has its own file."""
+
+import sys
+
+if sys.platform == "win32":
+    from synergy.seats.process_windows import adopt, kill_tree, prepare, spawn_options
+else:
+    from synergy.seats.process_posix import adopt, kill_tree, prepare, spawn_options
+
+__all__ = ["adopt", "kill_tree", "prepare", "spawn_options"]

@@ -1,0 +1,234 @@
+"""One seat's life: started, tuned and warmed up off the clock; thrown away and started again when it fails."""
+
+import asyncio
+import enum
+from collections.abc import Mapping
+from typing import Protocol
+
+import chess.engine
+
+from synergy.clock import now
+from synergy.config.records import SeatConfig
+from synergy.options import CHESS960, CLEAR_HASH, Value
+from synergy.position import Position
+from synergy.seats.link import Link, StartError
+from synergy.seats.tuning import setoption, tune
+from synergy.seats.turn import Order, Turn
+from synergy.textfile import shorten
+
+RESTART_DELAYS = (0.1, 1.0, 2.0, 4.0, 8.0)
+GOOD_TURNS_TO_FORGIVE = 5
+KILL_AFTER_STOP = 0.8
+# How long `readyok` and untimed searches wait for a seat. Cute Chess gives up on `readyok` after 15 s.
+PATIENCE_AT_START, PATIENCE_LATER = 10.0, 4.0
+# Loading a large network, hash or tablebase set can be slow. The others play meanwhile.
+PREPARE_LIMIT = 90.0
+
+
+class State(enum.Enum):
+    OFF = enum.auto()
+    STARTING = enum.auto()
+    READY = enum.auto()
+    THINKING = enum.auto()
+    BACKING_OFF = enum.auto()
+    DISABLED = enum.auto()
+
+
+class Host(Protocol):
+    def changed(self) -> None: ...
+    def say(self, text: str) -> None: ...
+    def restart_wait(self) -> float: ...
+
+
+class Seat:
+    def __init__(self, number: int, config: SeatConfig, host: Host, is_seat: bool = True) -> None:
+        self.number, self.config = number, config
+        self.label = f"seat {number} ({config.name})"
+        self.state = State.OFF
+        self.threads = 1
+        self.failures = 0
+        self.last_fault = ""
+        self.complaints: list[str] = []
+        self.link: Link | None = None
+        self._host, self._is_seat = host, is_seat
+        self._wishes: Mapping[str, Value] = {}
+        self._sent: dict[str, Value] = {}
+        self._chores: set[str] = set()
+        self._chess960 = False
+        self._good_turns = 0
+        self._awaited_until = 0.0
+        self._turn: Turn | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def awaited_until(self) -> float | None:
+        """Until when this seat is worth waiting for. A seat that is being restarted never is."""
+        return self._awaited_until if self.state is State.STARTING and now() < self._awaited_until else None
+
+    @property
+    def may_return(self) -> bool:
+        """Whether there is hope of an answer soon, when no other seat can give one."""
+        return self.state in (State.STARTING, State.THINKING, State.BACKING_OFF) and self.failures <= 2
+
+    def can_follow(self, position: Position) -> bool:
+        return position.command(self._chess960) is not None
+
+    def wish(self, wishes: Mapping[str, Value], threads: int = 1) -> None:
+        """Switch the seat on with these options. Unchanged ones cost nothing."""
+        self.threads = threads
+        if wishes != self._wishes:
+            self._wishes = wishes
+            self._add_chore("options")
+        if self.state is State.OFF:
+            self._prepare(PATIENCE_AT_START)
+
+    def new_game(self) -> None:
+        self._add_chore("new game")
+        if self.state in (State.DISABLED, State.BACKING_OFF):
+            self.failures = 0
+            self._prepare(PATIENCE_LATER)
+
+    def clear_hash(self) -> None:
+        self._add_chore("clear hash")
+
+    def revive(self) -> None:
+        """One more try, now. It is not waited for."""
+        if self.state in (State.DISABLED, State.BACKING_OFF):
+            self._prepare(0)
+
+    def _add_chore(self, chore: str) -> None:
+        self._chores.add(chore)
+        if self.state is State.READY:
+            self._prepare(PATIENCE_LATER)
+
+    def _prepare(self, patience: float) -> None:
+        self._cancel_pending()
+        self.state = State.STARTING
+        self._awaited_until = now() + patience
+        self._task = asyncio.create_task(self._get_ready())
+
+    async def _get_ready(self) -> None:
+        try:
+            async with asyncio.timeout(PREPARE_LIMIT):
+                if self.link is None:
+                    await self._start()
+                while self._chores:
+                    await self._do_chores()
+        except StartError as error:
+            self._fail(f"could not start: {self.config.where and self.config.where + ': '}{error}")
+        except TimeoutError:
+            cause = f"was not ready after {PREPARE_LIMIT:.0f} s"
+            self._fail(self.link.with_last_words(cause) if self.link else cause)
+        except Exception as error:
+            self._fail(self.link.fault if self.link and self.link.fault else f"could not start: {error!r}")
+        else:
+            self.state = State.READY
+            self._host.changed()
+
+    async def _start(self) -> None:
+        link = self.link = await Link.open(self.config, self.label, self._is_seat)
+        self._sent, self._chess960 = {}, False
+        link.on_fault = self._fail
+        await link.initialize()
+        self._chores = {"options"}
+        await self._do_chores()
+        # lc0 loads its network, and Stockfish finds its EvalFile wrong, only at the first `go`.
+        warmed = asyncio.Event()
+        turn = Turn(link, Position(), Order(depth=1), lambda _: warmed.set())
+        turn.begin("go depth 1", chess960=False)
+        turn.unless_ended(0.5, turn.stop)
+        await warmed.wait()
+
+    async def _do_chores(self) -> None:
+        link = self.link
+        assert link is not None
+        chores, self._chores = self._chores, set()
+        tuning = tune(link.options.values(), self._wishes, self.config)
+        for complaint in tuning.complaints:
+            if complaint not in self.complaints:
+                self.complaints.append(complaint)
+                self._host.say(complaint)
+        for name, value in tuning.values.items():
+            if value != self._sent.get(name, link.options[name].default):
+                link.send_line(setoption(link.options[name], value))
+                self._sent[name] = value
+        self._chess960 = any(name.lower() == CHESS960.name.lower() and on for name, on in tuning.values.items())
+        button: chess.engine.Option | None = link.options.get(CLEAR_HASH.name)
+        if "new game" in chores or ("clear hash" in chores and button is None):
+            link.send_line("ucinewgame")
+        if "clear hash" in chores and button:
+            link.send_line(setoption(button))
+        await link.ping()
+
+    def think(self, position: Position, order: Order, go: str | None = None) -> Turn:
+        """Start a search on a ready seat. `go` replaces the order's own command."""
+        assert self.link is not None and self.state is State.READY
+        self.state = State.THINKING
+        turn = self._turn = Turn(self.link, position, order, self._turn_ended, self.number, self.config.calibration)
+        turn.begin(go or order.command(position.board, self._chess960), self._chess960)
+        return turn
+
+    def stop(self, turn: Turn) -> None:
+        if not turn.ended and not turn.stopping:
+            turn.stop()
+            turn.unless_ended(KILL_AFTER_STOP, lambda: self._fail("hung, or ignored `stop`"))
+
+    def _turn_ended(self, turn: Turn) -> None:
+        self._turn = None
+        if turn.failed:
+            return
+        if turn.answered_illegally:
+            turn.failed = True
+            self._fail(f"answered with the illegal move '{shorten(turn.answer, 20)}'")
+            return
+        self._good_turns += 1
+        if self._good_turns >= GOOD_TURNS_TO_FORGIVE:
+            self.failures, self.last_fault = 0, ""
+        self.state = State.READY
+        if self._chores:
+            self._prepare(PATIENCE_LATER)
+        self._host.changed()
+
+    def _fail(self, fault: str) -> None:
+        if link := self._release():
+            link.kill()
+        self._good_turns = 0
+        self.failures += 1
+        if fault != self.last_fault:
+            self._host.say(f"{self.label} {fault}")
+        self.last_fault = fault
+        if self.failures <= len(RESTART_DELAYS):
+            self.state = State.BACKING_OFF
+            self._timer = asyncio.get_running_loop().call_later(RESTART_DELAYS[self.failures - 1], self._restart)
+        else:
+            self.state = State.DISABLED
+            if self.failures == len(RESTART_DELAYS) + 1:
+                self._host.say(f"{self.label} keeps failing, and is left out until the next game")
+        self._host.changed()
+
+    def _restart(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(self._host.restart_wait(), self._prepare, 0)
+
+    def _cancel_pending(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._task and self._task is not asyncio.current_task():
+            self._task.cancel()
+        self._timer = self._task = None
+
+    def _release(self) -> Link | None:
+        self._cancel_pending()
+        if self._turn:
+            self._turn.end(failed=True)
+        link, self.link = self.link, None
+        if link:
+            link.on_fault = None
+        return link
+
+    def switch_off(self) -> Link | None:
+        """Returns the link, for the caller to close."""
+        if self._turn and self.link:
+            self.link.send_line("stop")
+        self.state, self.failures = State.OFF, 0
+        return self._release()

@@ -1,0 +1,101 @@
+"""What a seat printed during one search. Lines are stored as text, and only those that are used get parsed."""
+
+import re
+
+from chess.engine import Cp, Mate, Score, Wdl
+
+from synergy.model import Ballot, Line
+from synergy.position import Position
+from synergy.scores import calibrate
+
+# More than the legal moves of any position: an engine that prints nonsense must not fill our memory.
+MOST_MOVES = 256
+SCORE = re.compile(r" score +(cp|mate) +([-+]?\d{1,9})\b")
+WDL = re.compile(r" wdl +(\d{1,9}) +(\d{1,9}) +(\d{1,9})\b")
+COUNTERS = {key: re.compile(rf" {key} +(\d{{1,18}})\b") for key in ("depth", "seldepth", "nodes", "tbhits", "multipv")}
+
+
+def _counter(line: str, key: str) -> int:
+    match = COUNTERS[key].search(line)
+    return int(match[1]) if match else 0
+
+
+class Transcript:
+    __slots__ = ("_by_move", "_by_rank", "_last_depth", "_last_nodes", "_last_scored")
+
+    def __init__(self) -> None:
+        self._by_move: dict[str, str] = {}
+        self._by_rank: dict[int, str] = {}
+        self._last_scored = self._last_nodes = self._last_depth = ""
+
+    def add(self, line: str) -> None:
+        if " nodes " in line:
+            self._last_nodes = line
+        if " depth " in line:
+            self._last_depth = line
+        if " score " not in line:
+            return
+        self._last_scored = line
+        head, _, pv = line.partition(" pv ")
+        if not pv or "bound" in line or len(line) > 8192:
+            return
+        move = pv.lstrip()[:5].partition(" ")[0]
+        # Moved to the end, so that the order of the keys is the order in time.
+        self._by_move.pop(move, None)
+        if len(self._by_move) < MOST_MOVES:
+            self._by_move[move] = line
+        rank = 1 if " multipv 1 " in head or " multipv " not in line else _counter(line, "multipv") or 1
+        if rank <= MOST_MOVES:
+            self._by_rank[rank] = move
+
+    @property
+    def has_scored(self) -> bool:
+        return bool(self._last_scored)
+
+    @property
+    def nodes(self) -> int:
+        return _counter(self._last_nodes, "nodes")
+
+    @property
+    def tbhits(self) -> int:
+        return _counter(self._last_nodes, "tbhits")
+
+    @property
+    def depth(self) -> int:
+        """The depth being searched, which may be unfinished."""
+        return _counter(self._last_depth, "depth")
+
+    @property
+    def favourite(self) -> str | None:
+        """The head of the last exact first line."""
+        return self._by_rank.get(1)
+
+    def ballot(self, seat: int, text: str, position: Position, calibration: float, ponder: str | None) -> Ballot | None:
+        """The ballot for this move, with that move's own last exact score. None if the move is illegal."""
+        move = position.move(text)
+        if move is None:
+            return None
+        spelling = next((key for key in reversed(self._by_move) if position.move(key) == move), "")
+        alternatives = self._alternatives(seat, position, calibration) if len(self._by_rank) > 1 else []
+        others = tuple(other for other in alternatives if other.move != move)
+        return Ballot(seat, move, self._line(spelling, calibration), ponder, others)
+
+    def _alternatives(self, seat: int, position: Position, calibration: float) -> list[Ballot]:
+        # In mid-iteration one move can hold two ranks; the one it displaced then fills the gap.
+        spellings = [*(self._by_rank[rank] for rank in sorted(self._by_rank)), *reversed(self._by_move)]
+        ballots = {}
+        for text in spellings:
+            move = position.move(text)
+            if move and move not in ballots and (line := self._line(text, calibration)):
+                ballots[move] = Ballot(seat, move, line)
+        return list(ballots.values())[: len(self._by_rank)]
+
+    def _line(self, move: str, calibration: float) -> Line | None:
+        text = self._by_move.get(move, "")
+        if not (match := SCORE.search(text)):
+            return None
+        score: Score = Mate(int(match[2])) if match[1] == "mate" else calibrate(Cp(int(match[2])), calibration)
+        figures = WDL.search(text)
+        wdl = Wdl(*map(int, figures.groups())) if figures else None
+        pv = tuple(text.partition(" pv ")[2].split())
+        return Line(score, pv, _counter(text, "depth"), _counter(text, "seldepth"), wdl or None)

@@ -1,0 +1,106 @@
+"""Which options each seat gets: its share of the totals, Synergy's own needs, and the user's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import chess.engine
+
+from synergy import options
+from synergy.config.records import THREAD_KEYS, SeatConfig
+from synergy.options import EMPTY, Option, Settings, Value, did_you_mean, name_key
+
+PASSED_ON: tuple[Option[Any], ...] = (
+    *(options.MULTIPV, options.CHESS960, options.SHOW_WDL),
+    *(options.SYZYGY_PATH, options.SYZYGY_DEPTH, options.SYZYGY_50_MOVES, options.SYZYGY_LIMIT),
+)
+# A seat's own book or contempt would bend the vote, and its own overhead would eat a short turn.
+NEUTRAL: dict[str, Value] = {
+    "OwnBook": False,
+    "Contempt": 0,
+    "ContemptDrawPenalty": 0,
+    "ContemptComplexity": 0,
+    "Move Overhead": 0,
+}
+
+
+@dataclass(frozen=True)
+class Share:
+    """One seat's part of `Threads` and `Hash`."""
+
+    threads: int = 1
+    hash: int = 16
+
+
+@dataclass
+class Tuning:
+    """Option values under the engine's own names, and what could not be set as the user wrote it."""
+
+    values: dict[str, Value] = field(default_factory=dict)
+    complaints: list[str] = field(default_factory=list)
+
+
+def split(total: int, pinned: Sequence[int | None]) -> list[int]:
+    """At least 1 each. Pinned amounts come off first, and what does not divide evenly goes to the last seats."""
+    free = pinned.count(None)
+    each, spare = divmod(max(total - sum(filter(None, pinned)), free), free or 1)
+    shares = iter([each] * (free - spare) + [each + 1] * spare)
+    return [min(amount, total) if amount else next(shares) for amount in pinned]
+
+
+def equal_shares(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
+    threads = split(settings[options.THREADS], [seat.pinned(*THREAD_KEYS) for seat in seats])
+    hashes = split(settings[options.HASH], [seat.pinned("hash") for seat in seats])
+    return [Share(*pair) for pair in zip(threads, hashes, strict=True)]
+
+
+def wishes(share: Share, settings: Settings) -> dict[str, Value]:
+    shared: dict[str, Value] = {**dict.fromkeys(THREAD_KEYS, share.threads), "hash": share.hash}
+    return {**shared, **NEUTRAL, **{option.name: settings[option] for option in PASSED_ON}}
+
+
+def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], config: SeatConfig) -> Tuning:
+    """Only options that the engine has, within its ranges. The seat's own configuration has the last word."""
+    by_key = {name_key(option.name): option for option in declared}
+    tuning = Tuning()
+    for name, wish in wished.items():
+        if option := by_key.get(name_key(name)):
+            try:
+                tuning.values[option.name] = _fit(option, str(wish))
+            except ValueError:
+                continue  # The same name with another meaning, such as a Contempt that is a list of choices.
+    for own in config.options:
+        option = by_key.get(name_key(own.name))
+        if option is None:
+            hint = did_you_mean(own.name, (known.name for known in by_key.values()))
+            tuning.complaints.append(f"{own.where}: {config.name} has no option '{own.name}'.{hint}")
+        elif name_key(own.name) not in (*THREAD_KEYS, "hash") or not wished:  # Those went into the share.
+            try:
+                value = tuning.values[option.name] = _fit(option, own.value)
+            except ValueError as error:
+                tuning.complaints.append(f"{own.where}: {own.name} is left as it was: {error}.")
+                continue
+            if option.type == "spin" and value != options.parse_number(own.value):
+                tuning.complaints.append(
+                    f"{own.where}: {own.name} {own.value} is outside {option.min} to {option.max}; {value} is used."
+                )
+    return tuning
+
+
+def _fit(option: chess.engine.Option, text: str) -> Value:
+    if option.type == "check":
+        return options.parse_check(text)
+    if option.type == "spin":
+        number = options.parse_number(text)
+        number = number if option.min is None else max(number, option.min)
+        return number if option.max is None else min(number, option.max)
+    if option.type == "combo":
+        return options.parse_choice(text, option.var or ())
+    # Engines spell "nothing" in two ways, and some know only their own.
+    return text or ("" if option.default == "" else EMPTY)
+
+
+def setoption(option: chess.engine.Option, value: Value = "") -> str:
+    if option.type == "button":
+        return f"setoption name {option.name}"
+    return f"setoption name {option.name} value {str(value).lower() if isinstance(value, bool) else value}"

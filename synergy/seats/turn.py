@@ -1,0 +1,133 @@
+"""One `go` to one engine, from the order to its `bestmove` or its fault."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+import chess
+
+from synergy.clock import now
+from synergy.model import Ballot
+from synergy.position import Position
+from synergy.seats.link import Link
+from synergy.seats.transcript import Transcript
+
+# Ethereal 12 loses a `stop` that comes right after `go`, and then ignores even `quit`. So `stop` waits for the
+# first scored line, but no longer than this after the `go`.
+STOP_HOLD = 0.25
+
+
+class Order(NamedTuple):
+    """The limits of one turn. With none, it lasts until it is stopped."""
+
+    seconds: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None
+    moves: tuple[chess.Move, ...] = ()
+
+    def command(self, board: chess.Board, chess960: bool) -> str:
+        text = "" if self.seconds is None else f" movetime {max(1, int(self.seconds * 1000))}"
+        if self.depth or self.nodes or self.mate:
+            counts = (("depth", self.depth), ("nodes", self.nodes), ("mate", self.mate))
+            text += "".join(f" {name} {count}" for name, count in counts if count)
+        # Last, because Stockfish reads every word after `searchmoves` as a move.
+        moves = "".join(f" {board.uci(move, chess960=chess960)}" for move in self.moves)
+        return f"go{text or ' infinite'}{moves and ' searchmoves' + moves}"
+
+
+class Turn:
+    def __init__(
+        self,
+        link: Link,
+        position: Position,
+        order: Order,
+        on_end: Callable[["Turn"], None],
+        seat: int = 0,
+        calibration: float = 1.0,
+    ) -> None:
+        self.position, self.order, self.seat = position, order, seat
+        self.transcript = Transcript()
+        self.started = now()
+        self.ended = self.failed = self.stopping = False
+        self.answer = ""
+        self._link, self._on_end, self._calibration = link, on_end, calibration
+        self._ponder: str | None = None
+        self._ballot: Ballot | None = None
+        self._holding_stop = self._chess960 = False
+        self._command = ""
+        self._timers: list[asyncio.TimerHandle] = []
+
+    def begin(self, go: str, chess960: bool) -> None:
+        self._link.listener = self._hear
+        self._chess960, self._command = chess960, self.position.command(chess960) or ""
+        self._link.send_lines(self._command, go)
+
+    @property
+    def answered_illegally(self) -> bool:
+        # A late answer cannot be judged once the game has moved on.
+        return self.position.command(self._chess960) == self._command and self.position.move(self.answer) is None
+
+    def _hear(self, lines: list[str]) -> None:
+        for line in lines:
+            line = line.lstrip()
+            if line.startswith("info") and not line.startswith("info string"):
+                self.transcript.add(line)
+            elif line.startswith("bestmove"):
+                words = line.split(maxsplit=4)
+                self.answer = "".join(words[1:2])
+                self._ponder = words[3] if words[2:3] == ["ponder"] and len(words) > 3 else None
+                self.end()
+                return
+            else:
+                self._link.remark(line)
+        if self._holding_stop and self.transcript.has_scored:
+            self._send_stop()
+
+    def stop(self) -> None:
+        if self.ended or self.stopping:
+            return
+        self.stopping = self._holding_stop = True
+        hold = self.started + STOP_HOLD - now()
+        if self.transcript.has_scored or hold <= 0:
+            self._send_stop()
+        else:
+            self.unless_ended(hold, self._send_stop)
+
+    def _send_stop(self) -> None:
+        if self._holding_stop:
+            self._holding_stop = False
+            self._link.send_line("stop")
+
+    def unless_ended(self, delay: float, action: Callable[[], None]) -> None:
+        self._timers.append(self._link.loop.call_later(delay, action))
+
+    def end(self, failed: bool = False) -> None:
+        if self.ended:
+            return
+        self.ended, self.failed = True, failed
+        self._link.listener = None
+        for timer in self._timers:
+            timer.cancel()
+        self._on_end(self)
+
+    def ballot(self) -> Ballot | None:
+        """The seat's answer, if it gave one that counts."""
+        if self._ballot is None and self.ended and not self.failed:
+            self._ballot = self._ballot_for(self.answer)
+        return self._ballot
+
+    def leaning(self) -> Ballot | None:
+        """The answer, or else the move that the seat last favoured."""
+        favourite = self.transcript.favourite
+        return self.ballot() or (self._ballot_for(favourite) if favourite else None)
+
+    def _ballot_for(self, text: str) -> Ballot | None:
+        ballot = self.transcript.ballot(self.seat, text, self.position, self._calibration, self._ponder)
+        if ballot is None or not self.order.moves:
+            return ballot
+        # Ethereal 12 and Toga II ignore `searchmoves`.
+        if ballot.move not in self.order.moves:
+            return None
+        allowed = tuple(other for other in ballot.alternatives if other.move in self.order.moves)
+        return Ballot(ballot.seat, ballot.move, ballot.line, ballot.ponder, allowed)

@@ -1,0 +1,70 @@
+"""From the GUI's clock to the time that one move may take."""
+
+from dataclasses import dataclass
+
+from synergy.model import Limits
+
+# The part of the soft limit after which the seats' agreement is first looked at.
+FIRST_LOOK = 0.6
+# With the flag already down, one seat is still asked: a GUI that goes on gets a real move.
+GLANCE = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """Seconds from the `go`. An average move takes `soft`; `bestmove` is out by `hard`."""
+
+    soft: float
+    hard: float
+    fixed: bool = False
+
+    @property
+    def cutoff(self) -> float:
+        """When the seats must stop, so that they can answer and the vote can be taken."""
+        return self.hard - min(0.01 + 0.02 * self.hard, 0.05, 0.4 * self.hard)
+
+    @property
+    def last_call(self) -> float:
+        """When the vote is taken, whoever is missing."""
+        return self.hard - min(0.005, 0.2 * self.hard)
+
+    def after(self, seconds: float) -> "Budget":
+        """What is left of this budget, counted from `seconds` later."""
+        hard = max(self.hard - seconds, 0.001)
+        return Budget(min(self.soft, hard), hard, self.fixed)
+
+    def thinking_time(self, agreement: float) -> float:
+        """The time for a move that this share of the seats backs: 0.6 of `soft` for all, 1.6 for half."""
+        return min(self.soft * (FIRST_LOOK + 2 * (1 - agreement)), self.cutoff)
+
+
+def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budget | None:
+    """None where the search has no time limit. `overhead` is what each move loses outside Synergy."""
+    if limits.infinite:
+        return None
+    on_clock = None if limits.clock is None else _from_clock(limits.clock, limits, overhead, pondering)
+    if limits.movetime is None:
+        return on_clock
+    if limits.movetime <= 0:
+        return Budget(0.001, GLANCE)
+    hard = max(limits.movetime - overhead, limits.movetime / 2)
+    if limits.clock is not None:
+        hard = min(hard, max(0.8 * (limits.clock - overhead), GLANCE))
+    return Budget(hard, hard, fixed=True)
+
+
+def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) -> Budget:
+    if clock <= 0:
+        return Budget(0.001, GLANCE)
+    usable = max(clock - overhead, 0)
+    # Without an increment the clock must last however long the game gets, so it is spread more thinly.
+    horizon = min(limits.moves_to_go + 0.5, 30) if limits.moves_to_go else 22 if limits.increment else 30
+    # Keep back the overhead of the moves to come, as far as the increment does not pay for it.
+    kept = min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.8)
+    soft = (usable - kept) / horizon + 0.6 * limits.increment
+    if pondering:
+        soft *= 1.2  # The opponent's time will make up for it.
+    ceiling = usable * (0.8 if limits.moves_to_go == 1 else 0.5)
+    # Healthy seats finish well before `hard`. The rest is for restarting one when all have failed.
+    hard = max(min(max(5 * soft, 1.5), ceiling), min(GLANCE, clock / 2))
+    return Budget(min(max(soft, 0.001), 0.6 * hard), hard)

@@ -1,0 +1,1 @@
+"""The commands. The engine path imports nothing from here."""

@@ -1,0 +1,1 @@
+"""Synergy as the GUI sees it."""

@@ -1,0 +1,97 @@
+"""Standard input and output."""
+
+import asyncio
+import logging
+import os
+import select
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+from synergy.clock import now
+from synergy.textfile import decode_line
+
+log = logging.getLogger("synergy")
+
+LONGEST_LINE = 1_000_000
+
+
+class LineSplitter:
+    """Bytes to lines, in bounded memory. Of a line that is too long, only the start is kept."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()
+        self._skipping = False
+
+    def feed(self, data: bytes) -> list[tuple[str, bool]]:
+        """Each finished line, and whether it is whole. No data means the end of the input."""
+        lines = []
+        *finished, rest = (data or b"\n").replace(b"\r", b"\n").split(b"\n")
+        for piece in finished:
+            lines += self._add(piece)
+            if self._pending:
+                lines.append((decode_line(bytes(self._pending).removeprefix(b"\xef\xbb\xbf")), True))
+            self._pending.clear()
+            self._skipping = False
+        return lines + self._add(rest)
+
+    def _add(self, piece: bytes) -> list[tuple[str, bool]]:
+        if not self._skipping:
+            self._pending += piece
+        if len(self._pending) <= LONGEST_LINE:
+            return []
+        head = decode_line(bytes(self._pending[:4096]))
+        self._pending.clear()
+        self._skipping = True
+        return [(head, False)]
+
+
+def read_input(hear: Callable[[list[tuple[str, bool]], float], None], ended: Callable[[], None]) -> None:
+    """Call back, on the running loop, with the lines and the moment at which they arrived."""
+    loop = asyncio.get_running_loop()
+
+    def read() -> None:
+        splitter, data = LineSplitter(), b"not yet"
+        try:
+            while data:
+                data = _read_some()
+                stamp = now()
+                if lines := splitter.feed(data):
+                    loop.call_soon_threadsafe(hear, lines, stamp)
+            loop.call_soon_threadsafe(ended)
+        except RuntimeError:
+            pass  # The loop has closed.
+
+    # A daemon thread on os.read is the one way to read that neither blocks nor aborts the interpreter's exit.
+    threading.Thread(target=read, name="stdin", daemon=True).start()
+
+
+def _read_some() -> bytes:
+    while True:
+        try:
+            return os.read(0, 1 << 16)
+        except BlockingIOError:
+            select.select([0], [], [])  # Hosts built on Node.js can hand over a non-blocking pipe.
+        except OSError:
+            return b""
+
+
+class Output:
+    def __init__(self, closed: Callable[[], None]) -> None:
+        self._closed = closed
+        # From here on a stray print() goes to standard error, and cannot corrupt the protocol.
+        sys.stdout = sys.stderr
+
+    def write(self, lines: Sequence[str]) -> None:
+        data = "".join([line + "\n" for line in lines]).encode(errors="replace")
+        while data:
+            try:
+                data = data[os.write(1, data) :]
+            except BlockingIOError:
+                select.select([], [1], [])
+            except OSError:
+                self._closed()
+                return
+        if log.isEnabledFor(logging.DEBUG):
+            for line in lines:
+                log.debug("GUI: << %s", line)

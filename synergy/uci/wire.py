@@ -1,0 +1,155 @@
+"""The GUI's lines as commands. Parsing never raises: a line that makes no sense becomes an `Ignored`."""
+
+import re
+from dataclasses import dataclass, field
+
+import chess
+
+from synergy.model import Limits
+from synergy.position import Position
+from synergy.textfile import shorten
+
+SIMPLE = ("uci", "isready", "ucinewgame", "stop", "ponderhit", "quit", "register")
+VERB = re.compile(rf"(?<!\S)({'|'.join(SIMPLE)}|debug|setoption|position|go)(?!\S)", re.IGNORECASE | re.ASCII)
+SETOPTION = re.compile(r"\s*name\s+(.+?)(?:\s+value(?:\s(.*))?)?", re.IGNORECASE | re.DOTALL)
+NUMBER = re.compile(r"[-+]?\d{1,18}(\.\d{0,18})?", re.ASCII)
+GO_NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
+GO_FLAGS = ("infinite", "ponder")
+LONGEST_SETOPTION = 8192
+# Engines read these into 32-bit integers.
+LONGEST_MILLISECONDS, DEEPEST = 2_000_000_000, 245
+
+
+@dataclass(frozen=True, slots=True)
+class Simple:
+    verb: str
+
+
+@dataclass(frozen=True, slots=True)
+class Debug:
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SetOption:
+    name: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetPosition:
+    """`fen` is None for the start position. With a `fault`, there is no position to search."""
+
+    fen: str | None = None
+    moves: list[str] = field(default_factory=list)
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Go:
+    numbers: dict[str, float] = field(default_factory=dict)
+    infinite: bool = False
+    ponder: bool = False
+    searchmoves: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+
+    @property
+    def waits_for_stop(self) -> bool:
+        """A bare `go` is infinite; a bare `go ponder` ends at `ponderhit`."""
+        limited = self.numbers.keys() - {"winc", "binc", "movestogo"}
+        return self.infinite or not (limited or self.ponder)
+
+    def limits(self, position: Position) -> Limits:
+        ours, theirs = ("w", "b") if position.board.turn == chess.WHITE else ("b", "w")
+        clock = self._seconds(f"{ours}time")
+        if clock is None and f"{theirs}time" in self.numbers and "movetime" not in self.numbers:
+            clock = 0  # A game on the clock, and we are not told ours: only an instant move is safe.
+        legal = (position.move(text) for text in self.searchmoves)
+        moves_to_go = int(self.numbers.get("movestogo", 0))
+        return Limits(
+            clock=clock,
+            increment=max(self._seconds(f"{ours}inc") or 0, 0),
+            moves_to_go=moves_to_go if moves_to_go > 0 else None,
+            movetime=self._seconds("movetime"),
+            depth=self._count("depth", DEEPEST),
+            nodes=self._count("nodes", 1 << 60),
+            mate=self._count("mate", DEEPEST),
+            infinite=self.waits_for_stop,
+            ponder=self.ponder,
+            searchmoves=tuple(dict.fromkeys(filter(None, legal))),
+        )
+
+    def _seconds(self, key: str) -> float | None:
+        return min(self.numbers[key], LONGEST_MILLISECONDS) / 1000 if key in self.numbers else None
+
+    def _count(self, key: str, most: int) -> int | None:
+        return min(max(int(self.numbers[key]), 1), most) if key in self.numbers else None
+
+
+@dataclass(frozen=True, slots=True)
+class Ignored:
+    reason: str
+
+
+Command = Simple | Debug | SetOption | SetPosition | Go | Ignored
+
+
+def parse(line: str) -> Command | None:
+    """None for an empty line. Words before the first known one are skipped, as UCI asks."""
+    line = line.replace("\ufeff", "").strip()
+    if not line:
+        return None
+    match = VERB.search(line)
+    if not match:
+        return Ignored(f"unknown command '{shorten(line, 40)}'")
+    verb, rest = match[1].lower(), line[match.end() :]
+    if verb == "position":
+        return _position(rest.split())
+    if verb == "go":
+        return _go(rest.lower().split())
+    if verb == "setoption":
+        parts = SETOPTION.fullmatch(rest) if len(rest) <= LONGEST_SETOPTION else None
+        if not parts:
+            return Ignored(f"unreadable command '{shorten(line, 40)}'")
+        return SetOption(" ".join(parts[1].split()), (parts[2] or "").strip())
+    return Debug(rest.strip().lower() != "off") if verb == "debug" else Simple(verb)
+
+
+def overlong(head: str) -> Command:
+    """What a line that was too long to read stands for. A `go` must still be answered."""
+    reason = f"refused an input line of over 1 MB ('{shorten(head, 30)}')"
+    command = parse(head[:4096].rpartition(" ")[0])
+    if isinstance(command, Go):
+        return Go({"movetime": 0}, ignored=(reason,))
+    return SetPosition(fault=reason) if isinstance(command, SetPosition) else Ignored(reason)
+
+
+def _position(words: list[str]) -> SetPosition:
+    cut = next((index for index, word in enumerate(words) if word.lower() == "moves"), len(words))
+    kind, moves = "".join(words[:1]).lower(), words[cut + 1 :]
+    if kind == "startpos" and cut == 1:
+        return SetPosition(None, moves)
+    if kind == "fen" and cut > 1:
+        return SetPosition(" ".join(words[1:cut]), moves)
+    return SetPosition(fault=f"unreadable position '{shorten(' '.join(words[:12]))}'")
+
+
+def _go(words: list[str]) -> Go:
+    numbers: dict[str, float] = {}
+    moves, unknown = [], []
+    key = ""
+    for word in words:
+        if word in GO_NUMBERS or word in GO_FLAGS or word == "searchmoves":
+            key = word
+        elif key in GO_NUMBERS and NUMBER.fullmatch(word):
+            numbers[key], key = float(word), ""
+        elif key == "searchmoves":
+            moves.append(word)
+        else:
+            unknown.append(word)
+    # Some hosts fill the limits that they do not use with 0.
+    for unused in ("depth", "nodes", "mate"):
+        if numbers.get(unused, 1) <= 0 and numbers.keys() & {"wtime", "btime", "movetime"}:
+            del numbers[unused]
+    ignored = (f"ignored '{shorten(' '.join(unknown), 40)}' in go",) if unknown else ()
+    return Go(numbers, "infinite" in words, "ponder" in words, tuple(moves), ignored)

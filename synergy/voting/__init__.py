@@ -1,0 +1,1 @@
+"""Ballots in, a decision out. Ballots always come in seat order."""

@@ -1,0 +1,30 @@
+"""Ballots that name the same move."""
+
+from collections.abc import Iterable, Sequence
+
+import chess
+
+from synergy.model import Ballot, Decision
+
+Group = Sequence[Ballot]
+
+
+def group_by_move(ballots: Iterable[Ballot]) -> list[Group]:
+    """The groups, in the order of their lowest-numbered seats."""
+    groups: dict[chess.Move, list[Ballot]] = {}
+    for ballot in ballots:
+        groups.setdefault(ballot.move, []).append(ballot)
+    return list(groups.values())
+
+
+def speaker(group: Group) -> Ballot:
+    """The member whose score is the group's: the lowest-numbered that has one."""
+    return next((ballot for ballot in group if ballot.line), group[0])
+
+
+def won_by(group: Group, rule: str, reason: str) -> Decision:
+    return Decision(speaker(group), tuple(group), rule, reason)
+
+
+def backers(move: chess.Move, ballots: Iterable[Ballot]) -> list[Ballot]:
+    return [ballot for ballot in ballots if ballot.move == move]

@@ -1,0 +1,23 @@
+"""The council's best moves in order, for MultiPV."""
+
+from collections.abc import Sequence
+
+from synergy.model import Ballot, Decision
+from synergy.voting.groups import Group, backers, group_by_move
+
+
+def ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
+    """Up to `count` moves, each as the ballots that score it, the one to show first. The decision leads."""
+    first = [decision.winner, *(other for other in backers(decision.move, ballots) if other is not decision.winner)]
+    if count == 1:
+        return [first]
+    # A seat gives its first choice 1 point, its second 1/2, and so on.
+    points = {
+        (ballot.seat, choice.move): 1 / place
+        for ballot in ballots
+        for place, choice in enumerate((ballot, *ballot.alternatives), 1)
+    }
+    choices = [*ballots, *(choice for ballot in ballots for choice in ballot.alternatives)]
+    others = group_by_move(choice for choice in choices if choice.line and choice.move != decision.move)
+    others.sort(key=lambda group: -sum(points[choice.seat, choice.move] for choice in group))
+    return [first, *others[: count - 1]]
