@@ -28,6 +28,15 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
+class Clock:
+    """A clock for a seat that is trusted to divide up the time itself."""
+
+    left: float
+    increment: float
+    moves_to_go: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """A seat's exact score for a move. The PV is the seat's own text: it is checked only where it is used."""
 
@@ -55,12 +64,16 @@ class Ballot:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """The move to play: the group that won, the ballot that speaks for it, and the rule that says so."""
+    """The move to play: the group that won, the ballot that speaks for it, and the rule that says so.
+
+    `authority` holds the ballots to take WDL and further lines from, where the others are only glances.
+    """
 
     winner: Ballot
     group: tuple[Ballot, ...]
     rule: str
     reason: str
+    authority: tuple[Ballot, ...] = ()
 
     @property
     def move(self) -> chess.Move:

@@ -12,7 +12,7 @@ Value = bool | int | str
 T = TypeVar("T", bound=Value)
 
 MAX_SEATS = 32
-STRATEGY_NAMES = ("synergy",)
+STRATEGY_NAMES = ("synergy", "arbiter", "weighted", "goratschin", "majority", "optimistic")
 EMPTY = "<empty>"
 
 
@@ -98,6 +98,8 @@ CHESS960: Option[bool] = Option("UCI_Chess960", "check", False)
 SHOW_WDL: Option[bool] = Option("UCI_ShowWDL", "check", False)
 STRATEGY: Option[str] = Option("Strategy", "combo", "synergy", choices=STRATEGY_NAMES)
 MATE_GUARD: Option[bool] = Option("Mate Guard", "check", True)
+MARGIN: Option[int] = Option("Margin", "spin", 50, 0, 10_000)
+JOURNAL: Option[str] = Option("Journal", "string", "")
 OWN_BOOK: Option[bool] = Option("OwnBook", "check", False)
 BOOK_FILE: Option[str] = Option("Book File", "string", "")
 CONFIG_FILE: Option[str] = Option("Config File", "string", "")
@@ -107,7 +109,7 @@ USE_SEAT: tuple[Option[bool], ...] = tuple(Option(f"Use Seat {n}", "check", True
 GENERAL: tuple[Option[Any], ...] = (
     *(THREADS, HASH, CLEAR_HASH, MOVE_OVERHEAD, PONDER, MULTIPV),
     *(SYZYGY_PATH, SYZYGY_DEPTH, SYZYGY_50_MOVES, SYZYGY_LIMIT, CHESS960, SHOW_WDL),
-    *(STRATEGY, MATE_GUARD, OWN_BOOK, BOOK_FILE, CONFIG_FILE, LOG_FILE),
+    *(STRATEGY, MATE_GUARD, MARGIN, OWN_BOOK, BOOK_FILE, CONFIG_FILE, JOURNAL, LOG_FILE),
 )
 _BY_KEY = {name_key(option.name): option for option in (*GENERAL, *USE_SEAT)}
 

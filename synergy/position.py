@@ -64,10 +64,11 @@ class Position:
         self.fen = fen
         self.board = chess.Board(chess960=chess960) if fen is None else read_fen(fen, chess960)
         self._start = "startpos" if fen is None else f"fen {self.board.fen(shredder=chess960)}"
+        self.start_fen = self.board.fen()
+        self.moves: list[str] = []
         self._given: list[str] = []
-        self._tidy: list[str] = []
         self._commands: dict[bool, str | None] = {}
-        self._moves: dict[str, chess.Move | None] = {}
+        self._checked: dict[str, chess.Move | None] = {}
 
     def follow(self, moves: Sequence[str]) -> None:
         """Go to the position after these moves. GUIs resend the whole game, so only the new moves are played."""
@@ -77,27 +78,27 @@ class Position:
             shared = next(ply for ply in range(shared) if moves[ply] != self._given[ply])
         for _ in self._given[shared:]:
             self.board.pop()
-        del self._given[shared:], self._tidy[shared:]
+        del self._given[shared:], self.moves[shared:]
         self._commands.clear()
-        self._moves.clear()
+        self._checked.clear()
         for text in moves[shared:]:
             if (move := read_move(self.board, text)) is None:
                 raise PositionError(f"illegal move '{shorten(text)}' in {self.board.fen()}")
             self.board.push(move)
             self._given.append(text)
-            self._tidy.append(move.uci())
+            self.moves.append(move.uci())
 
     def move(self, text: str) -> chess.Move | None:
         """As read_move, but seats that agree cost one check."""
-        if text not in self._moves:
-            self._moves[text] = read_move(self.board, text)
-        return self._moves[text]
+        if text not in self._checked:
+            self._checked[text] = read_move(self.board, text)
+        return self._checked[text]
 
     def command(self, chess960: bool) -> str | None:
         """The `position` line for a seat in this mode, or None if the seat could not follow the castling rights."""
         if chess960 not in self._commands:
-            if chess960 == self.board.chess960 and len(self._tidy) <= LONGEST_HISTORY:
-                self._commands[chess960] = _command(self._start, self._tidy)
+            if chess960 == self.board.chess960 and len(self.moves) <= LONGEST_HISTORY:
+                self._commands[chess960] = _command(self._start, self.moves)
             else:
                 self._commands[chess960] = self._recent_command(chess960)
         return self._commands[chess960]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from synergy.model import Limits
+from synergy.model import Clock, Limits
 
 # The part of the soft limit after which the seats' agreement is first looked at.
 FIRST_LOOK = 0.6
@@ -53,15 +53,24 @@ def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budg
     return Budget(hard, hard, fixed=True)
 
 
+def lent_clock(limits: Limits, overhead: float, pace: float) -> Clock:
+    """The clock to show a seat so that it takes `pace` times its usual time, and leaves us our overhead."""
+    usable = max((limits.clock or 0) - overhead, 0.001)
+    return Clock(pace * _spendable(usable, limits, overhead), pace * limits.increment, limits.moves_to_go)
+
+
+def _spendable(usable: float, limits: Limits, overhead: float) -> float:
+    """Less the overhead of the moves to come, as far as the increment does not pay for it."""
+    return usable - min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.8)
+
+
 def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) -> Budget:
     if clock <= 0:
         return Budget(0.001, GLANCE)
     usable = max(clock - overhead, 0)
     # Without an increment the clock must last however long the game gets, so it is spread more thinly.
     horizon = min(limits.moves_to_go + 0.5, 30) if limits.moves_to_go else 22 if limits.increment else 30
-    # Keep back the overhead of the moves to come, as far as the increment does not pay for it.
-    kept = min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.8)
-    soft = (usable - kept) / horizon + 0.6 * limits.increment
+    soft = _spendable(usable, limits, overhead) / horizon + 0.6 * limits.increment
     if pondering:
         soft *= 1.2  # The opponent's time will make up for it.
     ceiling = usable * (0.8 if limits.moves_to_go == 1 else 0.5)

@@ -22,6 +22,10 @@ def read_config(path: Path) -> Config:
     section = validate(document)
     seats = tuple(_seat(document, ("seats", index), seat) for index, seat in enumerate(section.seats))
     own = dict(_own_option(document, name, text or "") for name, text in section.options.items())
+    if section.journal:
+        if options.JOURNAL in own:
+            raise document.error(("journal",), "the journal is also given under 'options'. Remove one of them.")
+        own[options.JOURNAL] = str(document.path.parent / _expanded(document, ("journal",), section.journal))
     return Config(seats, own, document.path)
 
 
@@ -64,23 +68,39 @@ def _own_option(document: Document, name: str, text: str) -> tuple[Option[Any], 
 
 
 def _seat(document: Document, address: Address, section: SeatSection) -> SeatConfig:
-    at_command = (*address, "command")
+    command, folder = section.command, document.path.parent
+    if not section.ssh:
+        command, folder = _local_command(document, (*address, "command"), section)
+    written = section.options
+    for key, amount in (("Threads", section.threads), ("Hash", section.hash)):
+        if amount and name_key(key) in map(name_key, written):
+            raise document.error((*address, key), f"{key} is also given under 'options'. Remove one of them.")
+    chosen = [_seat_option(document, address, name, text or "", not section.ssh) for name, text in written.items()]
+    return SeatConfig(
+        name=section.name or Path(section.command[0].replace("\\", "/")).name.removesuffix(".exe"),
+        command=tuple(command),
+        folder=folder,
+        options=tuple(chosen),
+        calibration=section.calibration,
+        where=document.where((*address, "command")),
+        weight=section.weight,
+        ssh=tuple(_expanded(document, (*address, "ssh"), word) for word in section.ssh),
+        threads=section.threads,
+        hash=section.hash,
+    )
+
+
+def _local_command(document: Document, at_command: Address, section: SeatSection) -> tuple[list[str], Path]:
+    """The command, and the folder to run it in."""
     written, *arguments = (_expanded(document, at_command, word) for word in section.command)
     local = _local_program(written, _folders(document))
     program = local or places.on_machine(written) or places.on_machine(written.removesuffix(".exe"))
     # A seat runs in its engine's folder, so an argument that names a file beside the configuration is made absolute.
     arguments = [str(("." in word and places.existing(word, _folders(document))) or word) for word in arguments]
-    command = (str(program or written), *arguments)
+    command = [str(program or written), *arguments]
     if is_synergy(command):
         raise document.error(at_command, "a seat cannot be Synergy itself. Name an engine, such as stockfish.")
-    return SeatConfig(
-        name=section.name or Path(written.replace("\\", "/")).name.removesuffix(".exe"),
-        command=command,
-        folder=local.parent if local else document.path.parent,
-        options=tuple(_seat_option(document, address, name, text or "") for name, text in section.options.items()),
-        calibration=section.calibration,
-        where=document.where(at_command),
-    )
+    return command, local.parent if local else document.path.parent
 
 
 def _local_program(written: str, folders: list[Path]) -> Path | None:
@@ -94,7 +114,7 @@ def _local_program(written: str, folders: list[Path]) -> Path | None:
     return None
 
 
-def _seat_option(document: Document, seat: Address, name: str, text: str) -> SeatOption:
+def _seat_option(document: Document, seat: Address, name: str, text: str, local: bool) -> SeatOption:
     address = (*seat, "options", name)
     if name_key(name) == name_key(options.CHESS960.name):
         raise document.error(address, "Synergy sets this for every seat, as the GUI asks. Remove this line.")
@@ -103,6 +123,6 @@ def _seat_option(document: Document, seat: Address, name: str, text: str) -> Sea
             options.parse_number(text)
         except ValueError as error:
             raise document.error(address, f"{error}.") from None
-    if PATH_OPTION.search(name) or any(mark in text for mark in "/\\$%"):
+    if local and (PATH_OPTION.search(name) or any(mark in text for mark in "/\\$%")):
         text = _paths(document, address, text)
     return SeatOption(name, text, document.where(address))

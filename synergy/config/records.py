@@ -34,13 +34,23 @@ class SeatConfig:
     options: tuple[SeatOption, ...] = ()
     calibration: float = 1.0
     where: str = ""
+    weight: float = 1.0
+    # ssh's arguments, ending in the destination. With them, `command` and all paths are the remote machine's.
+    ssh: tuple[str, ...] = ()
+    threads: int | None = None
+    hash: int | None = None
+
+    @property
+    def identity(self) -> object:
+        """Equal for twins: seats that would search alike."""
+        return self.ssh, self.command, [(option.name, option.value) for option in self.options]
 
     def pinned(self, *keys: str) -> int | None:
         """The number that the file gives this seat for an option that Synergy would otherwise share out."""
         for option in self.options:
             if name_key(option.name) in keys:
                 return max(1, parse_number(option.value))
-        return None
+        return self.hash if "hash" in keys else self.threads
 
 
 @dataclass(frozen=True)
@@ -51,5 +61,5 @@ class Config:
     notes: tuple[str, ...] = ()
 
     def settings(self) -> Settings:
-        wanted = sum(seat.pinned(*THREAD_KEYS) or 1 for seat in self.seats)
+        wanted = sum(seat.pinned(*THREAD_KEYS) or 1 for seat in self.seats if not seat.ssh)
         return Settings({THREADS: max(1, min(core_count(), wanted)), **self.options})

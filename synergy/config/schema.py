@@ -15,6 +15,11 @@ EXPECTED = {
     "command": "each seat needs a 'command': a name, a path, or a list of program and arguments.",
     "options": "'options' takes one 'Name: value' for each option, with a space after the colon.",
     "name": "'name' must be plain text.",
+    "weight": "'weight' must be a number between 0.01 and 100, with a decimal point, such as 1.5.",
+    "threads": "'threads' must be a whole number, 1 or more.",
+    "hash": "'hash' must be a whole number of megabytes, 1 or more.",
+    "ssh": "'ssh' takes user@host, or a list of ssh's arguments that ends in it, such as [-p, 2222, user@host].",
+    "journal": "'journal' takes the path of a file or a folder.",
     "calibration": "'calibration' must be a number between 0.01 and 100, with a decimal point, such as 0.75.",
 }
 
@@ -37,8 +42,19 @@ class SeatSection(_Section):
     name: str = ""
     options: dict[str, str | None] = {}
     calibration: float = Field(1.0, ge=0.01, le=100)
+    weight: float = Field(1.0, ge=0.01, le=100)
+    ssh: list[str] = []
+    threads: int | None = Field(None, ge=1, le=1024)
+    hash: int | None = Field(None, ge=1, le=1 << 25)
 
-    @field_validator("command", mode="before")
+    @field_validator("ssh")
+    @classmethod
+    def _ends_in_destination(cls, ssh: list[str]) -> list[str]:
+        if len("".join(ssh[-1:]).split()) != 1 or ssh[-1].startswith("-"):
+            raise ValueError("no destination")
+        return ssh
+
+    @field_validator("command", "ssh", mode="before")
     @classmethod
     def _program_alone(cls, command: Any) -> Any:
         return [command] if isinstance(command, str) and command else command
@@ -48,6 +64,7 @@ class FileSection(_Section):
     version: int = Field(VERSION, ge=1)
     seats: list[SeatSection] = Field(min_length=1, max_length=MAX_SEATS)
     options: dict[str, str | None] = {}
+    journal: str = ""
 
     @field_validator("seats", mode="before")
     @classmethod

@@ -4,13 +4,29 @@ from collections.abc import Iterable, Sequence
 
 import chess
 
-from synergy.model import Ballot, Limits
+from synergy.model import Ballot, Clock, Limits
 from synergy.options import Settings
 from synergy.position import Position
 from synergy.search.round import Round
 from synergy.seats.council import Council
 from synergy.seats.seat import Seat, State
 from synergy.seats.turn import Order, Turn
+
+# Copies of an engine that count the same nodes search the same tree, and would only ever repeat one opinion.
+TWIN_STAGGER = 0.25
+
+
+def _node_shares(total: int, identities: Sequence[object], stagger: float) -> list[int]:
+    """They add up to the total, and are equal but for a stagger among twins."""
+    if not identities:
+        return []
+    each = total // len(identities)
+    shares = []
+    for index, identity in enumerate(identities):
+        twins, place = identities.count(identity), identities[:index].count(identity)
+        shares.append(each + int(each * stagger * ((twins - 1) / 2 - place) / twins))
+    shares[0] += total - sum(shares)
+    return shares
 
 
 class Inquiry:
@@ -42,14 +58,17 @@ class Inquiry:
         nodes: int | None = None,
         depth: int | None = None,
         moves: Sequence[chess.Move] = (),
+        clock: Clock | None = None,
+        stagger: float = TWIN_STAGGER,
     ) -> Round:
         """Start a round. `nodes` is a total. The GUI's `depth`, `mate` and `searchmoves` hold unless narrowed here."""
-        order = Order(None, depth or self.limits.depth, None, self.limits.mate, tuple(moves) or self.limits.searchmoves)
+        limits = self.limits
+        order = Order(None, depth or limits.depth, None, limits.mate, tuple(moves) or limits.searchmoves, clock)
         orders = dict.fromkeys(seats, order)
         if nodes:
             sharers = (self.present(seats) or seats)[:nodes]
-            each, spare = divmod(nodes, len(sharers) or 1)
-            orders = {seat: order._replace(nodes=each + (index < spare)) for index, seat in enumerate(sharers)}
+            shares = _node_shares(nodes, [seat.config.identity for seat in sharers], stagger)
+            orders = {seat: order._replace(nodes=share) for seat, share in zip(sharers, shares, strict=True)}
         self.rounds.append(Round(self.council, self.position, orders, until))
         return self.rounds[-1]
 

@@ -77,12 +77,17 @@ class Round:
             if seat.threads > free:
                 continue
             order = self._waiting.pop(seat)
-            if self._until is not None:
+            if self._until is not None and seat.config.ssh:
+                seconds = self._until - moment - seat.round_trip
+                if seconds <= 0 and any(other.round_trip < seat.round_trip / 2 for other in ready):
+                    continue  # Its answer would be late, and a nearer seat's will not be.
+                order = order._replace(seconds=max(seconds, 0.001))
+            elif self._until is not None:
                 # Rounding up leaves no thread idle at the end: on 3 threads, 8 seats go 3, 3 and 2 longer ones.
                 order = order._replace(seconds=max(self._until - moment, 0.001) / math.ceil(demand / threads))
             turn = seat.think(self._position, order)
             self.turns.append(turn)
-            self._running[seat] = Watch(turn, STOP_SLACK, self._earlier.get(seat))
+            self._running[seat] = Watch(turn, STOP_SLACK + seat.round_trip, self._earlier.get(seat))
             free -= seat.threads
             demand -= seat.threads
         if not starting or (self._until is not None and moment >= self._until):

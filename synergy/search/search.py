@@ -44,6 +44,7 @@ class Outcome:
     nodes: int
     tbhits: int
     seconds: float
+    faults: tuple[str, ...] = ()
 
 
 class Search:
@@ -162,9 +163,10 @@ class Search:
 
     async def _bring_in(self) -> None:
         open_rounds = [round_ for round_ in self.inquiry.rounds if not round_.done]
-        grace = self._time_left(STOP_GRACE)
+        round_trip = max((seat.round_trip for seat in self._council.seats if seat.state is State.THINKING), default=0)
+        grace = self._time_left(STOP_GRACE + round_trip)
         if self.budget and not self._pondering and not self._stopped:
-            grace = min(grace, max(self.budget.soft / 2, 0.025))
+            grace = min(grace, max(self.budget.soft / 2, 0.025 + round_trip))
         for round_ in open_rounds:
             round_.stop(grace)
         for round_ in open_rounds:
@@ -260,4 +262,6 @@ class Search:
     def _outcome(self, decision: Decision, ballots: Sequence[Ballot], absent: dict[int, str] | None = None) -> Outcome:
         transcripts = [turn.transcript for turn in self.inquiry.turns()]
         nodes, tbhits = sum(each.nodes for each in transcripts), sum(each.tbhits for each in transcripts)
-        return Outcome(decision, ballots, absent or {}, nodes, tbhits, now() - self._began)
+        missed = (self._council.all_seats[number - 1] for number in absent or ())
+        faults = tuple(f"{seat.label} {seat.last_fault}" for seat in missed if seat.last_fault)
+        return Outcome(decision, ballots, absent or {}, nodes, tbhits, now() - self._began, faults)

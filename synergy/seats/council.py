@@ -7,7 +7,7 @@ from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.options import THREADS, USE_SEAT, Settings
 from synergy.seats.seat import Seat, State
-from synergy.seats.tuning import Share, equal_shares, wishes
+from synergy.seats.tuning import Share, equal_shares, remote_share, wishes
 
 Sharing = Callable[[Sequence[SeatConfig], Settings], list[Share]]
 
@@ -33,9 +33,13 @@ class Council:
         for seat in self.all_seats:
             if seat not in self.seats:
                 self._switch_off(seat)
-        shares = sharing([seat.config for seat in self.seats], settings)
-        for seat, share in zip(self.seats, shares, strict=True):
-            seat.wish(wishes(share, settings), share.threads)
+        local = [seat for seat in self.seats if not seat.config.ssh]
+        shares = sharing([seat.config for seat in local], settings) if local else []
+        for seat, share in zip(local, shares, strict=True):
+            seat.wish(wishes(share, settings, remote=False), share.threads)
+        for seat in self.seats:
+            if seat.config.ssh:
+                seat.wish(wishes(remote_share(seat.config), settings, remote=True), threads=0)
 
     def new_game(self) -> None:
         for seat in self.seats:

@@ -22,7 +22,7 @@ from synergy.clock import now
 from synergy.config import places
 from synergy.config.records import SEAT_MARKER, SeatConfig
 from synergy.options import did_you_mean
-from synergy.seats import process
+from synergy.seats import process, remote
 from synergy.textfile import decode_line, shorten
 
 log = logging.getLogger("synergy")
@@ -42,6 +42,7 @@ class Link(chess.engine.UciProtocol):
     def __init__(self) -> None:
         super().__init__()
         self.label = "engine"
+        self._remote: SeatConfig | None = None
         self.listener: Callable[[list[str]], None] | None = None
         self.on_fault: Callable[[str], None] | None = None
         self.fault: str | None = None
@@ -56,12 +57,20 @@ class Link(chess.engine.UciProtocol):
         environment = {**os.environ, SEAT_MARKER: "1"} if is_seat else None
         try:
             _, link = await cls.popen(
-                list(config.command), cwd=config.folder, env=environment, **process.spawn_options()
+                remote.command_line(config), cwd=config.folder, env=environment, **process.spawn_options()
             )
         except OSError as error:
             raise StartError(_why_not_started(config, error)) from None
         link.label = label
+        if config.ssh:
+            link._remote = config
+            link.loop.call_later(remote.HEARTBEAT_EVERY, link._beat)
         return link
+
+    def _beat(self) -> None:
+        if not self._closed:
+            self.send_lines("")
+            self.loop.call_later(remote.HEARTBEAT_EVERY, self._beat)
 
     def __repr__(self) -> str:
         return self.label
@@ -149,7 +158,9 @@ class Link(chess.engine.UciProtocol):
         for fd in self._unfinished:
             self.remark(decode_line(self._unfinished[fd][:1000]))
         code = self.transport.get_returncode()
-        if code is None:
+        if self._remote:
+            cause = remote.why_lost(self._remote, self.remarks)
+        elif code is None:
             cause = "closed its output"
         elif code in ILLEGAL_INSTRUCTION:
             cause = "needs instructions that this processor lacks; use a plainer build"
@@ -200,6 +211,8 @@ def read_option(line: str) -> chess.engine.Option | None:
 
 def _why_not_started(config: SeatConfig, error: OSError) -> str:
     program = config.command[0]
+    if config.ssh:
+        return f"ssh could not be run ({error.strerror}). Install the OpenSSH client."
     if isinstance(error, FileNotFoundError) and not Path(program).exists():
         if " -" in program:
             remedy = " Write a program with arguments as a list: [program, argument]."

@@ -2,6 +2,7 @@
 
 import asyncio
 import enum
+from collections import deque
 from collections.abc import Mapping
 from typing import Protocol
 
@@ -45,7 +46,9 @@ class Seat:
         self.number, self.config = number, config
         self.label = f"seat {number} ({config.name})"
         self.state = State.OFF
+        # Of this machine's, so none for a remote seat.
         self.threads = 1
+        self._round_trips: deque[float] = deque(maxlen=5)
         self.failures = 0
         self.last_fault = ""
         self.complaints: list[str] = []
@@ -70,6 +73,11 @@ class Seat:
     def may_return(self) -> bool:
         """Whether there is hope of an answer soon, when no other seat can give one."""
         return self.state in (State.STARTING, State.THINKING, State.BACKING_OFF) and self.failures <= 2
+
+    @property
+    def round_trip(self) -> float:
+        """The median of the last pings to a remote seat."""
+        return sorted(self._round_trips)[len(self._round_trips) // 2] if self._round_trips else 0
 
     def can_follow(self, position: Position) -> bool:
         return position.command(self._chess960) is not None
@@ -160,6 +168,11 @@ class Seat:
         if "clear hash" in chores and button:
             link.send_line(setoption(button))
         await link.ping()
+        # Only now is the engine idle, so that a ping times nothing but the link.
+        for _ in range((1 if self._round_trips else 3) if self.config.ssh else 0):
+            sent = now()
+            await link.ping()
+            self._round_trips.append(now() - sent)
 
     def think(self, position: Position, order: Order, go: str | None = None) -> Turn:
         """Start a search on a ready seat. `go` replaces the order's own command."""
@@ -172,7 +185,7 @@ class Seat:
     def stop(self, turn: Turn) -> None:
         if not turn.ended and not turn.stopping:
             turn.stop()
-            turn.unless_ended(KILL_AFTER_STOP, lambda: self._fail("hung, or ignored `stop`"))
+            turn.unless_ended(KILL_AFTER_STOP + 2 * self.round_trip, lambda: self._fail("hung, or ignored `stop`"))
 
     def _turn_ended(self, turn: Turn) -> None:
         self._turn = None

@@ -54,9 +54,14 @@ def equal_shares(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]
     return [Share(*pair) for pair in zip(threads, hashes, strict=True)]
 
 
-def wishes(share: Share, settings: Settings) -> dict[str, Value]:
+def remote_share(seat: SeatConfig) -> Share:
+    return Share(seat.pinned(*THREAD_KEYS) or 1, seat.pinned("hash") or options.HASH.default)
+
+
+def wishes(share: Share, settings: Settings, remote: bool) -> dict[str, Value]:
     shared: dict[str, Value] = {**dict.fromkeys(THREAD_KEYS, share.threads), "hash": share.hash}
-    return {**shared, **NEUTRAL, **{option.name: settings[option] for option in PASSED_ON}}
+    passed = (option for option in PASSED_ON if not (remote and option is options.SYZYGY_PATH))
+    return {**shared, **NEUTRAL, **{option.name: settings[option] for option in passed}}
 
 
 def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], config: SeatConfig) -> Tuning:
@@ -74,7 +79,7 @@ def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], c
         if option is None:
             hint = did_you_mean(own.name, (known.name for known in by_key.values()))
             tuning.complaints.append(f"{own.where}: {config.name} has no option '{own.name}'.{hint}")
-        elif name_key(own.name) not in (*THREAD_KEYS, "hash") or not wished:  # Those went into the share.
+        elif name_key(own.name) not in wished.keys() & {*THREAD_KEYS, "hash"}:  # Those went into the share.
             try:
                 value = tuning.values[option.name] = _fit(option, own.value)
             except ValueError as error:

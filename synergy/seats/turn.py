@@ -7,7 +7,7 @@ from typing import NamedTuple
 import chess
 
 from synergy.clock import now
-from synergy.model import Ballot
+from synergy.model import Ballot, Clock
 from synergy.position import Position
 from synergy.seats.link import Link
 from synergy.seats.transcript import Transcript
@@ -25,9 +25,15 @@ class Order(NamedTuple):
     nodes: int | None = None
     mate: int | None = None
     moves: tuple[chess.Move, ...] = ()
+    # With a clock the seat picks its own time, and `seconds` is only when it would be stopped.
+    clock: Clock | None = None
 
     def command(self, board: chess.Board, chess960: bool) -> str:
         text = "" if self.seconds is None else f" movetime {max(1, int(self.seconds * 1000))}"
+        if clock := self.clock:
+            left, increment = max(1, int(clock.left * 1000)), int(clock.increment * 1000)
+            text = f" wtime {left} btime {left} winc {increment} binc {increment}"
+            text += f" movestogo {clock.moves_to_go}" if clock.moves_to_go else ""
         if self.depth or self.nodes or self.mate:
             counts = (("depth", self.depth), ("nodes", self.nodes), ("mate", self.mate))
             text += "".join(f" {name} {count}" for name, count in counts if count)

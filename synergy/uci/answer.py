@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 
 from synergy.clock import now
+from synergy.options import STRATEGY
 from synergy.position import Position
 from synergy.search.search import Outcome, Search
 from synergy.uci.report import Reporter, game_over_line, info_string
@@ -31,6 +32,8 @@ class Answer:
         decided: Callable[[], None],
     ) -> None:
         self._write, self._decided, self._stamp = write, decided, stamp
+        self._setup = setup
+        self._kind = "analysis" if go.waits_for_stop else "ponder miss" if go.ponder else "move"
         self._loop = asyncio.get_running_loop()
         self._search: Search | None = None
         self._outcome: Outcome | None = None
@@ -71,6 +74,7 @@ class Answer:
         await asyncio.wait([self._task], timeout=0.2)
 
     def ponderhit(self, stamp: float) -> None:
+        self._kind = "move"
         if self._search:
             self._search.ponderhit(stamp)
 
@@ -94,10 +98,15 @@ class Answer:
             self._write(["bestmove 0000"])
             return
         try:
-            lines = self._reporter.final(self._outcome or self._search.outcome())
+            outcome = self._outcome or self._search.outcome()
+            lines = self._reporter.final(outcome)
         except Exception as error:
             # A fault of ours in the vote or the report may cost the report, but not the game.
             log.exception("the vote failed")
             move = self._search.emergency().move
-            lines = [info_string(f"internal error, please report it: {error!r}"), f"bestmove {move.uci()}"]
+            self._write([info_string(f"internal error, please report it: {error!r}"), f"bestmove {move.uci()}"])
+            return
         self._write(lines)
+        if journal := self._setup.journal:
+            inquiry, strategy = self._search.inquiry, self._search.inquiry.settings[STRATEGY]
+            journal.add(inquiry.position, inquiry.limits, outcome, self._kind, strategy, self._setup.names)

@@ -119,7 +119,7 @@ class Server:
                 self._output.write([*identity, *self._setup.declarations(), "uciok"])
                 self._open()
             case wire.Simple("ucinewgame"):
-                self._setup.council.new_game()
+                self._setup.new_game()
             case wire.Debug(on):
                 self._debug = on
             case wire.Ignored(reason):

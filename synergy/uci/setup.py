@@ -1,10 +1,11 @@
 """The configuration, the GUI's options over it, and the council that they describe."""
 
 import asyncio
+import contextlib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synergy import options
 from synergy.config import places
@@ -17,7 +18,10 @@ from synergy.textfile import shorten
 from synergy.uci.logfile import DebugLog
 from synergy.uci.report import declaration
 
-PATHS = (options.BOOK_FILE, options.LOG_FILE)
+if TYPE_CHECKING:
+    from synergy.journal import Journal
+
+PATHS = (options.BOOK_FILE, options.LOG_FILE, options.JOURNAL)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Setup:
         self._log, self._log_path = DebugLog(launch.verbose), ""
         self._retiring: set[asyncio.Task[None]] = set()
         self._running = False
+        self.journal: Journal | None = None
         self._load()
 
     def _load(self) -> None:
@@ -102,8 +107,28 @@ class Setup:
                 self._log.write_to(path)
             except (OSError, ValueError) as error:
                 self._say(f"Debug Log File '{path}' cannot be written: {getattr(error, 'strerror', None) or error}")
+        if self.settings[options.JOURNAL] != (self.journal.place if self.journal else ""):
+            self._open_journal(self.settings[options.JOURNAL])
         if self._running:
             self.council.configure(self.settings, STRATEGIES[self.settings[options.STRATEGY]].share)
+
+    def _open_journal(self, place: str) -> None:
+        from synergy.journal import Journal  # Late: most games keep none.
+
+        loop = asyncio.get_running_loop()
+
+        def warn(text: str) -> None:
+            with contextlib.suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(self._say, text)
+
+        if self.journal:
+            self.journal.close(patience=0.05)
+        self.journal = Journal(place, warn) if place else None
+
+    def new_game(self) -> None:
+        self.council.new_game()
+        if self.journal:
+            self.journal.new_game()
 
     def _retire(self) -> None:
         task = asyncio.create_task(self.council.close())
@@ -113,6 +138,8 @@ class Setup:
     async def close(self) -> None:
         self._retire()
         await asyncio.gather(*self._retiring)
+        if self.journal:
+            self.journal.close(patience=0.5)
 
 
 def _anchored(option: Option[Any], value: Value) -> Value:

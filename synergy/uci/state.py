@@ -60,7 +60,7 @@ class Table:
             if self.state is not State.PONDERING:
                 return []
             self.state = State.SEARCHING
-            return self._release() or [Action(Do.PONDERHIT, command, stamp)]
+            return [Action(Do.PONDERHIT, command, stamp), *self._release()]
         if verb == "isready":
             return [Action(Do.READY_WHEN_SETTLED if idle else Do.READY_NOW)]
         if verb == "quit":

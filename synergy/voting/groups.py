@@ -28,3 +28,8 @@ def won_by(group: Group, rule: str, reason: str) -> Decision:
 
 def backers(move: chess.Move, ballots: Iterable[Ballot]) -> list[Ballot]:
     return [ballot for ballot in ballots if ballot.move == move]
+
+
+def led_by(winner: Ballot, ballots: Iterable[Ballot], rule: str, reason: str) -> Decision:
+    """A decision for one seat's ballot, with those that happen to agree as its group."""
+    return Decision(winner, tuple(backers(winner.move, ballots)), rule, reason)

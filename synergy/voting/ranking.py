@@ -8,6 +8,8 @@ from synergy.voting.groups import Group, backers, group_by_move
 
 def ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
     """Up to `count` moves, each as the ballots that score it, the one to show first. The decision leads."""
+    if decision.authority and (count == 1 or decision.authority[0].alternatives):
+        ballots = decision.authority
     first = [decision.winner, *(other for other in backers(decision.move, ballots) if other is not decision.winner)]
     if count == 1:
         return [first]

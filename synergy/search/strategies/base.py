@@ -32,6 +32,7 @@ class Strategy(abc.ABC):
 
     @staticmethod
     def share(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
+        """`Threads` and `Hash` among the seats on this machine."""
         return equal_shares(seats, settings)
 
     async def count(self) -> None:

@@ -1,0 +1,1 @@
+"""Measurements. Run each with `python -m benchmarks.NAME`, with nothing else on the machine."""

@@ -1,0 +1,191 @@
+"""`arbiter`: the last seat does nearly all the searching. The others are scouts, and only glance.
+
+Depth in one hash table is worth far more than a second opinion. So the scouts' dissent does not outvote the arbiter:
+it decides how long the arbiter thinks, and which moves it must examine before its own is played.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import chess
+
+from synergy import options
+from synergy.clock import now
+from synergy.config.records import THREAD_KEYS, SeatConfig
+from synergy.model import Ballot, Decision
+from synergy.options import Settings
+from synergy.search.inquiry import Inquiry
+from synergy.search.strategies.base import Strategy
+from synergy.seats.seat import Seat, State
+from synergy.seats.tuning import Share, split
+from synergy.timing import Budget, lent_clock
+from synergy.voting.groups import backers, group_by_move, led_by
+from synergy.voting.nine_rules import nine_rules
+
+# The scouts' part of a move's time or nodes, and of `Hash`.
+SCOUTING = 0.03
+SCOUTS_HASH = 1 / 16
+# A glance is limited in nodes, because engines look at their clocks too seldom to stop after a millisecond.
+NODES_PER_SECOND = 500_000
+SMALLEST_GLANCE = 600
+FEWEST_SCOUTS = 2
+ANALYSIS_SCOUTING = 0.1
+# The arbiter's usual time is multiplied by the first where the scouts agree, and by up to the second where not.
+HASTE, CARE = 0.85, 1.25
+# An examination's part of the soft limit, and its part of a search whose length is fixed.
+EXAMINATION = 0.5
+FIXED_EXAMINATION = 0.3
+# An arbiter that has frozen costs this many soft limits at most.
+LONGEST_THOUGHT = 4
+STOP_GRACE = 0.05
+# Wide, since glances of nearly one size end at the same depth with the same move.
+SCOUT_STAGGER = 1.2
+
+
+class Arbiter(Strategy):
+    def __init__(self, inquiry: Inquiry) -> None:
+        super().__init__(inquiry)
+        self._chair: Seat | None = None
+        self._first_choice: chess.Move | None = None
+        self._examined: list[chess.Move] = []
+
+    @staticmethod
+    def share(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
+        *scouts, arbiter = seats
+        threads, total = settings[options.THREADS], settings[options.HASH]
+        each = max(1, int(total * SCOUTS_HASH) // max(len(scouts), 1))
+        hashes = split(total, [*(seat.pinned("hash") or each for seat in scouts), arbiter.pinned("hash")])
+        # The scouts and the arbiter take turns, so the arbiter can keep every thread.
+        wanted = [*(seat.pinned(*THREAD_KEYS) or 1 for seat in scouts), arbiter.pinned(*THREAD_KEYS) or threads]
+        return [Share(min(count, threads), size) for count, size in zip(wanted, hashes, strict=True)]
+
+    def decide(self, ballots: Sequence[Ballot]) -> Decision:
+        arbiter_number = self.inquiry.council.arbiter_number
+        number = self._chair.number if self._chair else arbiter_number
+        ballot = next((ballot for ballot in ballots if ballot.seat == number), None)
+        if ballot is None:
+            vote = nine_rules(ballots, arbiter_number)
+            return replace(vote, rule="scouts", reason="the arbiter gave no ballot, so the scouts' vote decides")
+        who = "the arbiter" if number == arbiter_number else f"seat {number}, standing in for the arbiter,"
+        agreeing = [scout.seat for scout in backers(ballot.move, ballots) if scout is not ballot]
+        if self._examined and ballot.move != self._first_choice and agreeing:
+            rule, reason = "scout", f"{who} examined seat {agreeing[0]}'s move and preferred it"
+        elif self._examined:
+            rule, reason = "arbiter", f"{who} examined {' '.join(map(str, self._examined))} and kept its own move"
+        else:
+            rule, reason = "arbiter", f"{who} chose it, and {len(agreeing)} of {len(ballots) - 1} scouts agree"
+        return replace(led_by(ballot, ballots, rule, reason), authority=(ballot,))
+
+    async def think(self, budget: Budget, start: float) -> None:
+        limits, end = self.inquiry.limits, start + budget.cutoff
+        if limits.nodes or limits.depth:
+            await self._count(end if budget.fixed else min(start + budget.soft, end))
+            return
+        await self._scout(round(SCOUTING * budget.soft * NODES_PER_SECOND), timed=True)
+        if budget.fixed:
+            await self._deliberate(end, end, look=end - FIXED_EXAMINATION * (end - now()))
+            await self._examine(end)
+            return
+        pace = HASTE + (CARE - HASTE) * self._dissent()
+        longest = min(start + LONGEST_THOUGHT * budget.soft, end)
+        await self._deliberate(longest, end, pace=pace)
+        if now() + EXAMINATION * budget.soft < longest:
+            await self._examine(now() + EXAMINATION * budget.soft)
+
+    async def count(self) -> None:
+        await self._count(None)
+
+    async def _count(self, until: float | None) -> None:
+        nodes, depth = self.inquiry.limits.nodes, self.inquiry.limits.depth
+        if nodes is None:
+            await self._scout(min(50 * (depth or 1) ** 2, 100_000), until is not None)
+            await self._deliberate(until, until)
+            await self._examine(until)
+            return
+        left = nodes - await self._scout(int(SCOUTING * nodes), until is not None)
+        kept = int(FIXED_EXAMINATION * left) if self._scouted() else 0
+        await self._deliberate(until, until, nodes=left - kept)
+        if kept:
+            await self._examine(until, nodes=kept, or_go_on=True)
+
+    async def analyse(self) -> None:
+        await self._scout(round(ANALYSIS_SCOUTING * NODES_PER_SECOND), timed=True)
+        await self._deliberate(None, None)
+
+    def _candidates(self) -> list[Seat]:
+        """Those who can take the chair, best first: the arbiter, its twins, then the others from seat 1."""
+        seats = self.inquiry.seats
+        ranked = sorted(seats, key=lambda seat: seat.config.identity != seats[0].config.identity)
+        return self.inquiry.present(ranked)
+
+    def _scouted(self) -> list[Ballot]:
+        return [ballot for ballot in self.inquiry.ballots() if not self._chair or ballot.seat != self._chair.number]
+
+    def _dissent(self) -> float:
+        """0 where the scouts all name one move, 1 where no two do."""
+        scouted = self._scouted()
+        return (len(group_by_move(scouted)) - 1) / (len(scouted) - 1) if len(scouted) > 1 else 0
+
+    def _challengers(self) -> list[chess.Move]:
+        """The moves that more scouts back than the arbiter's."""
+        own = next((each for each in self.inquiry.leanings() if self._chair and each.seat == self._chair.number), None)
+        scouted = self._scouted()
+        support = len(backers(own.move, scouted)) if own else len(scouted)
+        return [group[0].move for group in group_by_move(scouted) if len(group) > support]
+
+    async def _scout(self, nodes: int, timed: bool) -> int:
+        """As many scouts glance as the nodes will feed. Returns the nodes given out."""
+        candidates = self._candidates()
+        self._chair = candidates[0] if candidates else None
+        # The same few scouts at every move, so that their hash tables stay warm.
+        scouts = [seat for seat in self.inquiry.seats if seat in candidates[1:] and seat.state is State.READY]
+        if timed:
+            scouts = [seat for seat in scouts if seat.round_trip < nodes / NODES_PER_SECOND]
+        scouts = scouts[: max(FEWEST_SCOUTS, nodes // SMALLEST_GLANCE)]
+        if not scouts or nodes < len(scouts):
+            return 0
+        until = now() + 3 * nodes / NODES_PER_SECOND + 0.005 * len(scouts) if timed else None
+        await self.inquiry.ask(scouts, until, nodes=nodes, stagger=SCOUT_STAGGER).wait()
+        return nodes
+
+    async def _deliberate(
+        self,
+        until: float | None,
+        end: float | None,
+        *,
+        nodes: int | None = None,
+        pace: float | None = None,
+        look: float | None = None,
+    ) -> None:
+        """The arbiter's own search. If it fails, the next seat takes the chair for as long as `end` allows.
+
+        At `look` the search is broken off if there are moves to examine.
+        """
+        inquiry, tried = self.inquiry, set()
+        allowed = None if until is None else until - now()
+        while chair := next((seat for seat in self._candidates() if seat not in tried), None):
+            self._chair = chair
+            overhead = inquiry.settings[options.MOVE_OVERHEAD] / 1000 + chair.round_trip
+            clock = None if pace is None else lent_clock(inquiry.limits, overhead, pace)
+            search = inquiry.ask([chair], until, nodes=nodes, clock=clock)
+            if look is not None and now() < look and not await search.wait(look) and self._challengers():
+                search.stop(STOP_GRACE)
+            await search.wait()
+            if any(turn.ballot() for turn in search.turns):
+                return
+            tried.add(chair)
+            if end is not None and allowed is not None:
+                if now() >= end:
+                    return
+                until = min(now() + allowed / (1 if pace is None else LONGEST_THOUGHT), end)
+
+    async def _examine(self, until: float | None, *, nodes: int | None = None, or_go_on: bool = False) -> None:
+        """The arbiter searches its own move beside those that more scouts back. `or_go_on`: else all moves again."""
+        chair = self._chair
+        own = next((ballot for ballot in self.inquiry.ballots() if chair and ballot.seat == chair.number), None)
+        if chair is None or own is None or (until is not None and until - now() < 0.002 + chair.round_trip):
+            return
+        self._first_choice, self._examined = own.move, self._challengers()
+        if self._examined or or_go_on:
+            moves = [own.move, *self._examined] if self._examined else []
+            await self.inquiry.ask([chair], until, nodes=nodes, moves=moves).wait()

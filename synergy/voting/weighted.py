@@ -1,0 +1,25 @@
+"""A vote in which a ballot counts by its seat's weight, and a little more if its score is high."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from synergy.model import Ballot, Decision
+from synergy.voting.groups import group_by_move, won_by
+
+# Below 1, so that no score makes one ballot worth two: an optimist cannot outvote a pair.
+SCORE_BONUS = 0.9
+# Centipawns from the median at which a ballot has most of the bonus, or little of it.
+SCORE_SPREAD = 40
+
+
+def weighted(ballots: Sequence[Ballot], weights: Mapping[int, float]) -> Decision:
+    scores = {ballot.seat: ballot.line.score.score(mate_score=100_000) for ballot in ballots if ballot.line}
+    middle = median(scores.values()) if scores else 0
+
+    def worth(ballot: Ballot) -> float:
+        optimism = math.tanh((scores[ballot.seat] - middle) / SCORE_SPREAD) if ballot.line else -1
+        return weights[ballot.seat] * (1 + SCORE_BONUS * (1 + optimism) / 2)
+
+    best = max(group_by_move(ballots), key=lambda group: sum(map(worth, group)))
+    return won_by(best, "weighted", f"{sum(map(worth, best)) / sum(map(worth, ballots)):.0%} of the weight")
