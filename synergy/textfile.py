@@ -16,15 +16,18 @@ def decode_line(data: bytes) -> str:
     return data.decode("latin-1")
 
 
+def utf16_kind(start: bytes) -> str | None:
+    """The codec for a file that starts so, if it is UTF-16."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without a mark: our formats all open with an ASCII character.
+    return ("utf-16-be" if start[0] == 0 else "utf-16-le") if start[:2].count(0) == 1 else None
+
+
 def decode_file(data: bytes) -> str:
     """A file's text with plain line ends and no byte-order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif data[:2].count(0) == 1:
-        # UTF-16 without a mark: our formats all open with an ASCII character.
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    else:
-        text = decode_line(data.removeprefix(codecs.BOM_UTF8))
+    wide = utf16_kind(data)
+    text = data.decode(wide, "replace") if wide else decode_line(data.removeprefix(codecs.BOM_UTF8))
     # Joining files leaves marks in the middle, and DOS editors end a file with Ctrl-Z.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 

@@ -1,0 +1,39 @@
+"""Worker processes on this machine."""
+
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from typing import Any
+
+MOST_ON_WINDOWS = 61
+
+
+def _begin_work(lifeline: Any) -> None:
+    def exit_with_parent() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)  # The guard process or the job object takes the engines along.
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.getLogger().addHandler(logging.NullHandler())
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+@contextlib.contextmanager
+def local_executor(jobs: int) -> Iterator[Executor]:
+    """The workers end at once when we leave or are killed, in mid-task too."""
+    context = multiprocessing.get_context("spawn")
+    lifeline, our_end = context.Pipe(duplex=False)
+    count = min(jobs, MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    executor = ProcessPoolExecutor(count, context, _begin_work, (lifeline,))
+    try:
+        yield executor
+    finally:
+        our_end.close()
+        executor.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Users' files, read as they have them and written so that none is left half done."""

@@ -1,0 +1,1 @@
+"""`synergy match`: two sides, many games, and what the result is worth."""

@@ -1,0 +1,104 @@
+"""The `match` command."""
+
+import math
+from pathlib import Path
+
+import click
+
+from synergy.options import core_count
+from synergy.tools import flags, terminal
+from synergy.tools.batch.runner import open_batch
+from synergy.tools.errors import ToolError
+from synergy.tools.match import sides
+from synergy.tools.match.contest import Contest
+from synergy.tools.match.openings import BUILT_IN, read_openings
+from synergy.tools.match.summary import show, summary
+from synergy.tools.match.terms import TimeControl
+
+DEFAULT_CONTROL = "10+0.1"
+DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
+
+
+def _hypotheses(text: str) -> tuple[float, float]:
+    try:
+        elo0, elo1 = map(float, text.replace(":", ",").split(","))
+    except ValueError:
+        elo0 = elo1 = math.nan
+    if not -1000 <= elo0 < elo1 <= 1000:
+        raise click.BadParameter(
+            f"'{text}' is not two Elo figures, the lower first, such as 0,10.", param_hint="--sprt"
+        )
+    return elo0, elo1
+
+
+@click.command()
+@click.argument("a", required=False)
+@click.argument("b", required=False)
+@click.option("--games", type=flags.COUNT, help=f"An even number. Default: {DEFAULT_GAMES}, or until --sprt decides.")
+@click.option("--tc", metavar="CLOCK", help=f"Seconds plus increment, or moves/seconds. Default: {DEFAULT_CONTROL}.")
+@click.option("--nodes", type=flags.COUNT, help="Nodes for each move, in place of a clock.")
+@click.option("--nodes-b", type=flags.COUNT, help="B's nodes, if not the same as A's.")
+@click.option("--openings", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD or PGN file. Default: built in.")
+@click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for both sides.")
+@click.option("--option-a", multiple=True, metavar="NAME=VALUE", help="A UCI option for A.")
+@click.option("--option-b", multiple=True, metavar="NAME=VALUE", help="A UCI option for B.")
+@click.option(
+    "--sprt", metavar="[ELO0,ELO1]", is_flag=False, flag_value="0,10", help="Stop once one of two leads is shown."
+)
+@click.option("--adjudication/--no-adjudication", default=True, help="End games on which both sides agree.")
+@click.option("--pgn", type=flags.OUTPUT_FILE, help="Keep the games in this file, and resume from it.")
+@flags.jobs
+@flags.scheduler
+@flags.as_json
+def command(
+    a: str | None,
+    b: str | None,
+    games: int | None,
+    tc: str | None,
+    nodes: int | None,
+    nodes_b: int | None,
+    openings: Path,
+    both: tuple[str, ...],
+    option_a: tuple[str, ...],
+    option_b: tuple[str, ...],
+    sprt: str | None,
+    adjudication: bool,
+    pgn: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Play A against B, and measure the Elo between them.
+
+    A side is an engine or a Synergy configuration (.yaml). With no B, the council plays its own arbiter. With neither,
+    the usual configuration does.
+    """
+    try:
+        control = TimeControl.parse(tc or DEFAULT_CONTROL) if tc or not nodes else None
+    except ValueError as error:
+        raise ToolError(str(error)) from None
+    hypotheses = _hypotheses(sprt) if sprt is not None else None
+    games = games or (MOST_SPRT_GAMES if sprt else DEFAULT_GAMES)
+    if games % 2:
+        games += 1
+        terminal.note(f"Each opening is played with both colours, so there will be {games} games.")
+    flags.check_outputs([pgn], [openings])
+    for_a, for_b = sides.written_options([*both, *option_a]), sides.written_options([*both, *option_b])
+    players = sides.read_player(a), None if b is None else sides.read_player(b)
+    side_a, side_b = sides.make_sides(*players, for_a, for_b, (nodes, nodes_b or nodes))
+    starts, threads = read_openings(openings, games // 2), max(side_a.threads, side_b.threads)
+    if len(starts) < games // 2 and not (sprt and control):
+        terminal.warn(
+            f"only {len(starts)} openings for {games // 2} pairs: games that repeat make the range too narrow."
+        )
+    if control and not scheduler and (jobs or 1) * threads > core_count():
+        terminal.warn(f"{(jobs or 1) * threads} threads on {core_count()} cores: expect losses on time.")
+    with open_batch([*side_a.seats, *side_b.seats], jobs, scheduler, threads) as batch:
+        contest = Contest(
+            *sides.named(side_a, side_b, batch.engine_names), starts, games, control, adjudication, hypotheses
+        )
+        result = summary(contest, contest.play(batch, pgn))
+    if as_json:
+        terminal.print_json("match", result)
+    else:
+        show(result)

@@ -1,0 +1,72 @@
+"""Elo and SPRT from game pairs.
+
+Both games of an opening are one trial, worth 0, 1/4, 1/2, 3/4 or 1. An unbalanced opening, which each side wins once,
+then adds no noise. `pairs` holds the five counts.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+SCORES = (0, 0.25, 0.5, 0.75, 1)
+Z_95 = NormalDist().inv_cdf(0.975)
+# Both error rates of the SPRT.
+RISK = 0.05
+LLR_BOUND = math.log((1 - RISK) / RISK)
+# Stands in for a count of 0, which would make an outcome impossible.
+NEVER_SEEN = 1e-3
+
+
+class Elo(NamedTuple):
+    """With its 95% range. A figure is None where the games set no bound on it."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def margin(self) -> float | None:
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return "Elo unknown"
+        return f"Elo {self.value:+.0f}" + ("" if self.margin is None else f" +/- {self.margin:.0f}")
+
+
+def elo_of(score: float) -> float | None:
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + math.pow(10, -elo / 400))
+
+
+def pentanomial_elo(pairs: Sequence[int]) -> Elo:
+    count = sum(pairs)
+    if not count:
+        return Elo(None)
+    mean = sum(n * score for n, score in zip(pairs, SCORES, strict=True)) / count
+    variance = sum(n * (score - mean) ** 2 for n, score in zip(pairs, SCORES, strict=True)) / count
+    if not variance:
+        return Elo(elo_of(mean))  # Pairs that all ended alike say nothing of the spread.
+    spread = Z_95 * math.sqrt(variance / count)
+    return Elo(elo_of(mean), elo_of(mean - spread), elo_of(mean + spread))
+
+
+def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
+    """The generalised SPRT's evidence for a lead of `elo1` against one of `elo0`."""
+    counts = [count or NEVER_SEEN for count in pairs]
+    return _best_fit(counts, score_of(elo1)) - _best_fit(counts, score_of(elo0)) if any(pairs) else 0
+
+
+def _best_fit(counts: Sequence[float], mean: float) -> float:
+    """The log likelihood, up to a constant, of the distribution that fits the counts best and has this mean."""
+    # It divides each observed share by 1 + tilt * (score - mean). Bisection finds the tilt that gives the mean.
+    gaps = [(count, score - mean) for count, score in zip(counts, SCORES, strict=True)]
+    low, high = -1 / (1 - mean), 1 / mean
+    for _ in range(48):
+        tilt = (low + high) / 2
+        low, high = (tilt, high) if sum(n * gap / (1 + tilt * gap) for n, gap in gaps) > 0 else (low, tilt)
+    return -sum(count * math.log(1 + tilt * gap) for count, gap in gaps)
