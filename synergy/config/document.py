@@ -21,7 +21,7 @@ MAX_DEPTH = 12
 WINDOWS_PATH_REMEDY = "In double quotes a backslash is an escape: use single quotes, or none."
 DRIVE_IN_DOUBLE_QUOTES = re.compile(r'"[A-Za-z]:\\[^\\]')
 # YAML lets no plain value start with %, but Windows users write %USERPROFILE%\... without quotes.
-BARE_VARIABLE = re.compile(r"^([ ]*(?:-[ ]+)?(?:\w[\w ]*:[ ]+)?)(%[\w()]+%.*?)(?:[ ]+#.*)?[ ]*$", re.MULTILINE)
+BARE_VARIABLE = re.compile(r"^([ ]*(?:-[ ]+)?(?:\w[\w ]*:[ ]+)?)(%[\w()]+%.*?)(?=[ ]+#|$)", re.MULTILINE)
 
 
 class Document:
@@ -30,7 +30,7 @@ class Document:
         self._text = self._read()
         self._lines: dict[Address, int] = {}
         self._values = 0
-        self._yaml = BARE_VARIABLE.sub(lambda match: match[1] + "'" + match[2].replace("'", "''") + "'", self._text)
+        self.yaml = BARE_VARIABLE.sub(lambda match: match[1] + "'" + match[2].replace("'", "''") + "'", self._text)
         root = self._compose()
         self.data: Data = self._convert(root, ()) if root else None
 
@@ -67,11 +67,11 @@ class Document:
 
     def _compose(self) -> yaml.Node | None:
         try:
-            node: yaml.Node | None = yaml.compose(self._yaml, yaml.SafeLoader)
+            node: yaml.Node | None = yaml.compose(self.yaml, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except yaml.reader.ReaderError as error:
-            line = self._yaml.count("\n", 0, error.position) + 1
+            line = self.yaml.count("\n", 0, error.position) + 1
             raise self._error_at(line, "a control character. Save the file as plain text.") from None
         except (RecursionError, ValueError, OverflowError):
             raise ConfigError(f"{self.path}: nested too deeply, or not YAML at all.") from None
@@ -104,7 +104,7 @@ class Document:
             return None
         text: str = node.value
         line = node.start_mark.line + 1
-        typed = self._yaml[node.start_mark.index : node.end_mark.index]
+        typed = self.yaml[node.start_mark.index : node.end_mark.index]
         if DRIVE_IN_DOUBLE_QUOTES.match(typed):
             raise self._error_at(line, WINDOWS_PATH_REMEDY)
         if not text.isprintable():

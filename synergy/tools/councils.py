@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import AsyncIterator, Mapping, Sequence
+import math
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,19 @@ from synergy.config.records import Config, SeatConfig
 from synergy.model import Limits
 from synergy.options import Option, Settings, Value
 from synergy.position import Position
-from synergy.search.search import Search
+from synergy.search.round import Round
+from synergy.search.search import Outcome, Search
 from synergy.search.strategies import STRATEGIES
 from synergy.seats.council import Council
 from synergy.seats.seat import PREPARE_LIMIT, Seat, State
 from synergy.seats.tuning import Share, wishes
+from synergy.seats.turn import Order, Turn
 from synergy.tools.errors import ToolError
+
+# The strategy under which every seat gets an equal part.
+FLAT_VOTE = "synergy"
+# Engines look at their clocks only every few milliseconds, so with less the last seats would get no turn.
+SHORTEST_TURN = 0.01
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,11 @@ class CouncilSpec:
     def of(cls, config: Config, overrides: Mapping[Option[Any], Value] | None = None) -> "CouncilSpec":
         values = {**config.settings().given, **(overrides or {})}
         return cls(config.seats, tuple(sorted((option.name, value) for option, value in values.items())))
+
+    @classmethod
+    def for_batch(cls, config: Config) -> "CouncilSpec":
+        """On one thread unless the configuration says otherwise: many positions side by side waste the least."""
+        return cls.of(config, {options.THREADS: config.options.get(options.THREADS, 1)})
 
     @property
     def names(self) -> list[str]:
@@ -51,11 +64,15 @@ class CouncilSpec:
         return [seat_essence(seat) for seat in self.seats], self.options
 
 
-def seat_essence(seat: SeatConfig) -> object:
-    """What decides a seat's play, with the program's size to notice one that was replaced."""
+def program_essence(seat: SeatConfig) -> object:
+    """What decides an engine's search, with the program's size to notice one that was replaced."""
     program = Path(seat.command[0])
     size = program.stat().st_size if not seat.ssh and program.is_file() else 0
-    return seat.identity, size, seat.calibration, seat.weight, seat.threads, seat.hash
+    return seat.identity, size
+
+
+def seat_essence(seat: SeatConfig) -> object:
+    return program_essence(seat), seat.calibration, seat.weight, seat.threads, seat.hash
 
 
 def fingerprint(*parts: object) -> str:
@@ -93,9 +110,9 @@ async def until_ready(council: Council) -> None:
 class SittingCouncil:
     """A council that searches one position after another."""
 
-    def __init__(self, spec: CouncilSpec) -> None:
+    def __init__(self, spec: CouncilSpec, say: Callable[[str], None] = lambda _: None) -> None:
         self.spec = spec
-        self.council = Council([on_this_machine(seat) for seat in spec.seats], lambda _: None)
+        self.council = Council([on_this_machine(seat) for seat in spec.seats], say)
 
     async def search(self, position: Position, limits: Limits, fresh: bool, strategy: str | None = None) -> Search:
         """A search that is ready to run. `fresh` empties the hash, so that nothing depends on what came before."""
@@ -106,18 +123,36 @@ class SittingCouncil:
             if fresh or seat.state in (State.BACKING_OFF, State.DISABLED):
                 seat.new_game()
         await until_ready(self.council)
+        if limits.movetime:
+            turns = math.ceil(len(self.council.seats) / self.council.threads)
+            limits = replace(limits, movetime=max(limits.movetime, SHORTEST_TURN * (turns + 1)))
         return Search(self.council, position, limits, settings)
+
+    async def decide(
+        self, position: Position, limits: Limits, fresh: bool, strategy: str | None = None
+    ) -> tuple[Search, Outcome]:
+        """Off the clock, a search in which a seat failed is worth one more try."""
+        for _ in range(2):
+            search = await self.search(position, limits, fresh, strategy)
+            outcome = await search.run(shortcuts=False)
+            if outcome.ballots and "failed" not in outcome.absent.values():
+                break
+            if not outcome.ballots and limits.movetime:
+                limits = replace(limits, movetime=limits.movetime + 1)  # The machine was busy with something else.
+        if not outcome.ballots:
+            raise ToolError(f"no seat gave a move in {position.board.fen()}. Allow more time, or run `synergy doctor`.")
+        return search, outcome
 
     async def close(self) -> None:
         await self.council.close()
 
 
 class LoneEngine:
-    """One engine, with a seat's care for start-up and faults."""
+    """One engine, with a seat's care for start-up and faults. Its scores are its own, uncalibrated."""
 
     def __init__(self, config: SeatConfig, is_seat: bool = True) -> None:
         self.council = Council([], lambda _: None)
-        self.seat = Seat(1, on_this_machine(config), self.council, is_seat)
+        self.seat = Seat(1, replace(on_this_machine(config), calibration=1.0), self.council, is_seat)
         self.council.all_seats, self.council.seats = [self.seat], [self.seat]
 
     async def new_game(self, wished: Mapping[str, Value] | None = None) -> None:
@@ -125,6 +160,13 @@ class LoneEngine:
         self.seat.wish(wishes(Share(), Settings(), remote=False) if wished is None else wished)
         self.seat.new_game()
         await until_ready(self.council)
+
+    async def search(self, position: Position, order: Order) -> Turn | None:
+        """Ends even if the engine hangs. None if it could not be asked."""
+        asked = Round(self.council, position, {self.seat: order}, None)
+        await asked.wait()
+        await self.council.wait_for(lambda: all(turn.ended for turn in asked.turns))
+        return asked.turns[-1] if asked.turns else None
 
     @property
     def engine_name(self) -> str:

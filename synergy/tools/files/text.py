@@ -1,6 +1,7 @@
 """Text files of any size, a line at a time."""
 
 import contextlib
+import itertools
 import os
 import shutil
 from collections.abc import Iterator
@@ -63,3 +64,9 @@ def work_folder() -> Path:
     folder = Path(given, ".cache") if given else platformdirs.user_cache_path("synergy-chess", appauthor=False)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def unused_name(path: Path) -> Path:
+    """For an output that the user did not name, and that must therefore overwrite nothing."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], numbered) if not name.exists())

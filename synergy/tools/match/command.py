@@ -8,14 +8,13 @@ import click
 from synergy.options import core_count
 from synergy.tools import flags, terminal
 from synergy.tools.batch.runner import open_batch
-from synergy.tools.errors import ToolError
 from synergy.tools.match import sides
 from synergy.tools.match.contest import Contest
 from synergy.tools.match.openings import BUILT_IN, read_openings
 from synergy.tools.match.summary import show, summary
 from synergy.tools.match.terms import TimeControl
 
-DEFAULT_CONTROL = "10+0.1"
+DEFAULT_CONTROL = TimeControl(10, 0.1)
 DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
 
 
@@ -35,7 +34,12 @@ def _hypotheses(text: str) -> tuple[float, float]:
 @click.argument("a", required=False)
 @click.argument("b", required=False)
 @click.option("--games", type=flags.COUNT, help=f"An even number. Default: {DEFAULT_GAMES}, or until --sprt decides.")
-@click.option("--tc", metavar="CLOCK", help=f"Seconds plus increment, or moves/seconds. Default: {DEFAULT_CONTROL}.")
+@click.option(
+    "--tc",
+    type=TimeControl.parse,
+    metavar="CLOCK",
+    help=f"Seconds plus increment, or moves/seconds. Default: {DEFAULT_CONTROL}.",
+)
 @click.option("--nodes", type=flags.COUNT, help="Nodes for each move, in place of a clock.")
 @click.option("--nodes-b", type=flags.COUNT, help="B's nodes, if not the same as A's.")
 @click.option("--openings", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD or PGN file. Default: built in.")
@@ -54,7 +58,7 @@ def command(
     a: str | None,
     b: str | None,
     games: int | None,
-    tc: str | None,
+    tc: TimeControl | None,
     nodes: int | None,
     nodes_b: int | None,
     openings: Path,
@@ -73,10 +77,7 @@ def command(
     A side is an engine or a Synergy configuration (.yaml). With no B, the council plays its own arbiter. With neither,
     the usual configuration does.
     """
-    try:
-        control = TimeControl.parse(tc or DEFAULT_CONTROL) if tc or not nodes else None
-    except ValueError as error:
-        raise ToolError(str(error)) from None
+    control = tc or (None if nodes else DEFAULT_CONTROL)
     hypotheses = _hypotheses(sprt) if sprt is not None else None
     games = games or (MOST_SPRT_GAMES if sprt else DEFAULT_GAMES)
     if games % 2:

@@ -39,5 +39,10 @@ class Tally:
     def elo(self) -> Elo:
         return pentanomial_elo(self.pairs)
 
+    def reversed(self) -> "Tally":
+        """From B's side."""
+        half_points = {number: 2 - points for number, points in self.half_points.items()}
+        return Tally(half_points, self.pairs[::-1], Counter(half_points.values()), self.forfeits[::-1], self.cpu[::-1])
+
     def __str__(self) -> str:
         return f"+{self.outcomes[2]} ={self.outcomes[1]} -{self.outcomes[0]}  {self.elo}"

@@ -1,0 +1,1 @@
+"""`synergy analyse`: one position in depth, or a test suite."""

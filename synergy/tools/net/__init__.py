@@ -1,0 +1,1 @@
+"""`synergy net`: what a network file is, and whether it is whole."""

@@ -1,0 +1,1 @@
+"""`synergy report`: games and their votes as one page."""

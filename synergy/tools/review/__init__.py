@@ -1,0 +1,1 @@
+"""`synergy review`: the council goes over the user's games."""

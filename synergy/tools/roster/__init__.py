@@ -1,0 +1,1 @@
+"""`synergy roster`: a council chosen by measurement."""
