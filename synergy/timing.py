@@ -34,8 +34,8 @@ class Budget:
         return Budget(min(self.soft, hard), hard, self.fixed)
 
     def thinking_time(self, agreement: float) -> float:
-        """The time for a move that this share of the seats backs: 0.6 of `soft` for all, 1.6 for half."""
-        return min(self.soft * (FIRST_LOOK + 2 * (1 - agreement)), self.cutoff)
+        """The time for a move that this share of the seats backs: 0.6 of `soft` for all, 1.6 for half or fewer."""
+        return min(self.soft * (FIRST_LOOK + 2 * min(1 - agreement, 0.5)), self.cutoff)
 
 
 def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budget | None:
@@ -61,7 +61,7 @@ def lent_clock(limits: Limits, overhead: float, pace: float) -> Clock:
 
 def _spendable(usable: float, limits: Limits, overhead: float) -> float:
     """Less the overhead of the moves to come, as far as the increment does not pay for it."""
-    return usable - min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.8)
+    return usable - min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.9)
 
 
 def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) -> Budget:

@@ -139,8 +139,10 @@ class Seat:
         self._sent, self._chess960 = {}, False
         link.on_fault = self._fail
         await link.initialize()
-        self._chores = {"options"}
+        # A new game that was asked for comes after the warm-up, so that the hash is really empty.
+        asked, self._chores = self._chores & {"new game"}, {"options"}
         await self._do_chores()
+        self._chores |= asked
         # lc0 loads its network, and Stockfish finds its EvalFile wrong, only at the first `go`.
         warmed = asyncio.Event()
         turn = Turn(link, Position(), Order(depth=1), lambda _: warmed.set())

@@ -12,7 +12,7 @@ from synergy import __version__
 from synergy.config.records import SeatConfig
 from synergy.tools.errors import ToolError
 
-PATIENCE = 15
+PATIENCE = 10
 
 
 @contextlib.contextmanager

@@ -151,8 +151,6 @@ def command(
         terminal.out.print(table)
     terminal.note(f"Games were at {tc}. So few give only a rough order: `synergy match` measures the council itself.")
     if len(council) < SMALLEST_VOTE:
-        terminal.note(
-            "With fewer than three seats the nine rules always follow the arbiter. Install more engines."
-        )
+        terminal.note("With fewer than three seats the nine rules always follow the arbiter. Install more engines.")
     terminal.note(write_config(council, write.absolute()) if write else "--write FILE saves it as a configuration.")
     shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,25 @@
+# A council of eight, with every key. `synergy init` writes config/synergy.yaml from the engines that you have.
+version: 1
+
+seats:                                  # 1 to 32; the last is the arbiter
+  - reckless-0.9.0                      # a folder in engines/ that holds one engine
+  - plentychess-8.0.0
+  - viridithas-20.0.0
+  - name: storm                         # shown in the GUI and in reports
+    command: stormphrax-8.0.0
+    calibration: 0.8                    # multiplies its scores; `synergy similarity --calibrate` measures it
+  - command: ~/chess/velvet             # a path, from this file or your home folder
+    weight: 0.5                         # its say under the strategy `weighted`
+  - command: [lc0, --backend=blas]      # a program and its arguments
+  - command: /usr/games/stockfish       # on another machine, with its own threads and hash
+    ssh: me@other-machine
+    threads: 8
+    hash: 1024
+  - command: stockfish-19
+    options: {Skill Level: 20}          # the engine's own UCI options
+
+options:                                # defaults for Synergy's own options; the GUI's dialog overrides them
+  Strategy: synergy
+  Hash: 1024
+
+journal: journal                        # a folder or file that gets every decision

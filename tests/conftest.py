@@ -1,0 +1,55 @@
+import itertools
+
+import pytest
+from hypothesis import settings
+
+from tests.support import ROOT, SYNERGY, Gui, write_config
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's configuration or engines, and none can reach the makers' download addresses."""
+    folder = tmp_path / "home"
+    (folder / "engines").mkdir(parents=True)
+    (folder / "config").mkdir()
+    monkeypatch.setenv("SYNERGY_HOME", str(folder))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user"))
+    monkeypatch.setenv("SYNERGY_MIRROR", str(tmp_path / "no mirror"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.delenv("SYNERGY_CONFIG", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return folder
+
+
+@pytest.fixture
+def config(tmp_path):
+    numbers = itertools.count(1)
+    return lambda seats, **top: write_config(tmp_path / f"council{next(numbers)}.yaml", seats, **top)
+
+
+@pytest.fixture
+def launch():
+    started = []
+
+    def start(*arguments, command=SYNERGY, **popen):
+        started.append(Gui([*command, *map(str, arguments)], **popen))
+        return started[-1]
+
+    yield start
+    for gui in started:
+        gui.close()
+
+
+@pytest.fixture
+def council(config, launch):
+    """Synergy on these seats, ready to search. By default they all search at once."""
+
+    def start(*seats, **options):
+        gui = launch("--config", config(list(seats), options={"Threads": len(seats), **options}))
+        gui.ready("uci")
+        return gui
+
+    return start

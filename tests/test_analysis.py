@@ -1,0 +1,209 @@
+"""`analyse`, `review` and the journal."""
+
+import contextlib
+import json
+import os
+import pty
+import sqlite3
+import subprocess
+from pathlib import Path
+
+import chess
+import chess.pgn
+import pytest
+
+from synergy.tools.report.journal_reader import journal_games
+from synergy.tools.review.annotate import annotate
+from tests.support import (
+    MATE_IN_ONE,
+    SAMPLES,
+    SYNERGY,
+    eventually,
+    interrupt,
+    lines_of,
+    mentions,
+    play_game,
+    public_data,
+    run,
+    run_json,
+    scripted,
+    stockfish,
+)
+
+SCHOLAR = ('[White "Me"]\n[Mine "kept"]\n\n'
+    '1. e4 {my note [%clk 0:01:00]} e5 (1... c5 2. Nf3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n')
+
+
+def games_of(*files):
+    warnings = []
+    return list(journal_games(files, warnings.append)), warnings
+
+
+def test_the_cross_check_examines_the_dissenter(config):
+    file = config([{"name": "[red]odd", "command": scripted(score="cp 30")}, stockfish(), stockfish()])
+    result = run_json("analyse", *MATE_IN_ONE.split(), "--config", file, "--depth", 6)
+    assert (result["san"], result["mate"], result["wdl"]) == ("Ra8#", 1, [1000, 0, 0])
+    assert [group["seats"] for group in result["groups"]] == [[1], [2, 3]]
+    mate, other = result["cross_check"]
+    assert [score["mate"] for score in mate["scores"]] == [1, 1, 1]
+    assert other["move"] == result["ballots"][0]["move"] and other["scores"][0]["cp"] == -30
+    assert (other["scores"][1]["cp"] or 0) > 0 or other["scores"][1]["mate"] > 1
+    text = run("analyse", MATE_IN_ONE, "--config", file, "--nodes", 3000).stdout
+    assert all(
+        shown in text for shown in ("[red]odd", "Ra8#", "100/0/0", "Groups: Ra8# (2, 3)", "rule 9", "Cross-check")
+    )
+
+
+def test_the_table_is_live_in_a_terminal(config):
+    ours, theirs = pty.openpty()
+    command = [*SYNERGY, "analyse", "--config", config([stockfish()] * 2), "--time", "1.5"]
+    with subprocess.Popen(command, stdout=theirs, env={**os.environ, "TERM": "xterm"}) as process:
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError), os.fdopen(ours, "rb", 0) as terminal:
+            while data := terminal.read(4096):
+                shown += data
+    assert process.returncode == 0 and shown.count(b"Decision") > 2
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [("nonsense", "unreadable FEN"), ("no.epd", "no file"), ("7k/5Q2/8/8/8/8/8/4K3 b - -", "stalemate")],
+)
+def test_analyse_names_bad_input(config, text, told):
+    assert told in run("analyse", text, "--config", config([scripted()]), code=1).stderr
+
+
+def test_a_suite_scores_seats_and_strategies(config, tmp_path):
+    start = chess.Board().epd()
+    (tmp_path / "s.epd").write_text(
+        f'{start} bm e4; id "one";\n{start} am d4 c4;\n{start} bm e5;\n{start} bm d4!;\n', "utf-16"
+    )
+    file = config([scripted(move="e2e4"), scripted(move="e2e4"), scripted(move="d2d4", score="cp 99")])
+    result = run_json("analyse", "s.epd", "--config", file, "--nodes", 3000)
+    assert result["positions"] == 3 and [seat["solved"] for seat in result["seats"]] == [2, 2, 1]
+    assert result["strategies"] == {
+        "synergy": 2,
+        "arbiter": 1,
+        "weighted": 2,
+        "goratschin": 1,
+        "majority": 2,
+        "optimistic": 1,
+    }
+    assert len(mentions(result["left_out"], "line 3")) == 1
+
+
+def test_review_adds_to_what_the_user_wrote(config, tmp_path):
+    broken = '[White "Other"]\n\n1. e4 e4 *'
+    (tmp_path / "in.pgn").write_text(f"{broken}\n\n{SCHOLAR}")
+    arguments = ("review", "in.pgn", "--config", config([stockfish()] * 2), "--nodes", 20_000)
+    assert "game 1 (line 1, Other - ?): illegal move 1... e4" in run(*arguments).stderr
+    copied, _, text = (tmp_path / "in-reviewed.pgn").read_text().partition("\n\n[Event")
+    text = " ".join(text.split())
+    assert copied == broken and text.count("[%eval") == 6 and "[%eval #1]" in text
+    assert all(
+        kept in text for kept in ('[Mine "kept"]', "my note [%clk 0:01:00]", "( 1... c5 2. Nf3 )", "Nf6 $4", "( 3... ")
+    )
+    assert "illegal move 1... e4" in (tmp_path / "in-reviewed.html").read_text()
+    (tmp_path / "link.pgn").symlink_to("in.pgn")
+    assert "would overwrite" in run(*arguments, "--pgn", "link.pgn", code=1).stderr
+
+
+def test_review_of_chess960_from_a_fen(config, tmp_path):
+    run(
+        "review",
+        public_data("pgn/cutechess-fischerrandom.pgn"),
+        "--config",
+        config([stockfish()]),
+        "--depth",
+        2,
+        "--pgn",
+        "out.pgn",
+    )
+    with (tmp_path / "out.pgn").open() as file:
+        game = chess.pgn.read_game(file)
+    assert game.board().chess960 and not game.errors and all(node.eval() for node in list(game.mainline())[:-1])
+
+
+@pytest.mark.parametrize(("draws", "nags"), [(820, set()), (800, {6}), (600, {2}), (400, {4})])
+def test_marks_go_by_the_loss_in_expected_score(draws, nags):
+    game = chess.pgn.Game()
+    game.add_variation(chess.Move.from_uci("g2g4"))
+    level = {"move": "e2e4", "pv": ["e2e4"], "cp": 0, "mate": None, "wdl": [0, 1000, 0]}
+    annotate(game, {0: level, 1: level | {"cp": 80, "wdl": [1000 - draws, draws, 0]}})
+    assert game.next().nags == nags and len(game.variations) == 1 + len(nags)
+    assert game.next().eval().white().score() == -80
+
+
+def test_review_resumes_without_redoing_work(config, tmp_path, home):
+    log = tmp_path / "log"
+    (tmp_path / "in.pgn").write_text(SCHOLAR)
+    arguments = [
+        "review",
+        "in.pgn",
+        "--config",
+        config([scripted(log=log, thinks=1)]),
+        "--time",
+        0.4,
+        "--jobs",
+        1,
+        "--pgn",
+        "out.pgn",
+    ]
+    assert "same command goes on" in interrupt(arguments, lambda: len(mentions(lines_of(log), "movetime")) >= 4)
+    assert not (tmp_path / "out.pgn").exists()
+    with contextlib.closing(sqlite3.connect(next(home.glob(".cache/review-*")))) as store:
+        (done,) = store.execute("SELECT count(record) FROM spot").fetchone()
+    log.unlink()
+    run(*arguments)
+    assert done >= 3 and len(mentions(lines_of(log), "movetime")) == 7 - done
+    assert (tmp_path / "out.pgn").read_text().count("%eval") == 6
+
+
+def test_two_processes_share_a_journal_folder(council, tmp_path):
+    guis = [council(scripted(), scripted(fault="crash"), Journal="votes") for _ in range(2)]
+    boards = [play_game(gui, "go wtime 9000 btime 9000", plies=plies) for gui, plies in zip(guis, (3, 5), strict=True)]
+    for gui in guis:
+        gui.close()
+    files = sorted(tmp_path.glob("votes/*.jsonl"), key=lambda file: len(lines_of(file)))
+    first = json.loads(lines_of(files[0])[0])
+    assert (first["version"], first["fen"], first["limits"], first["rule"]) == (
+        1,
+        chess.STARTING_FEN,
+        {"clock": 9},
+        "rule 9",
+    )
+    assert first["seconds"] > 0 and len(first["ballots"]) == 1 and "exited with code 3" in first["faults"][0]
+    assert [game.moves for game in games_of(*files)[0]] == [board.move_stack for board in boards]
+
+
+def test_a_torn_line_costs_only_itself(config, launch, tmp_path):
+    journal = tmp_path / "votes.jsonl"
+    journal.write_text('{"format":"synergy-journal","vers')
+    gui = launch("--config", config([scripted(move="e2e4")], journal="votes.jsonl"))
+    gui.ready("uci")
+    gui.search()
+    gui.search(position="fen rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2")
+    gui.close()
+    (game,), (warning,) = games_of(journal)
+    assert (
+        "line 1" in warning
+        and [move.uci() for move in game.moves[:2]] == ["e2e4", "e7e5"]
+        and list(game.decisions) == [0, 2]
+    )
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_costs_one_warning(council):
+    gui = council(scripted(move="e2e4"), Journal="/dev/full")
+    assert [gui.move() for _ in range(3)] == ["e2e4"] * 3
+    eventually(lambda: gui.ready() and mentions(gui.heard, "No space left"))
+    assert len(mentions(gui.heard, "cannot be written")) == 1
+
+
+def test_version_1_opens_whole(tmp_path):
+    (game,), warnings = games_of(SAMPLES / "journal-1.jsonl")
+    assert not warnings and list(game.decisions) == [0, 2] and len(game.decisions[2]["ballots"]) == 3
+    assert "2 decisions in 1 game" in run("report", SAMPLES / "journal-1.jsonl").stdout
+    (tmp_path / "later.jsonl").write_text('{"format": "synergy-journal", "version": 2}')
+    assert "later Synergy" in run("report", "later.jsonl", code=1).stderr

@@ -1,0 +1,158 @@
+"""Exact votes, options and shares, with scripted seats."""
+
+import struct
+
+import chess
+import chess.polyglot
+import pytest
+
+from synergy.options import core_count
+from tests.support import MATE_IN_ONE, field, lines_of, mentions, scored, scripted
+
+CASTLING = "fen r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
+
+
+def seats(*ballots, **switches):
+    return [scripted(move=text.split()[0], score=f"cp {text.split()[1]}", **switches) for text in ballots]
+
+
+def test_the_gui_is_told_each_ballot_the_rule_and_one_line(council):
+    ballots = ["a2a3 5", "e2e4 30", "a2a3 99", "e2e4 0", "e2e4 1", "a2a3 2", "h2h3 3", "g2g3 4"]
+    named = [{"name": f"s{number}", "command": seat} for number, seat in enumerate(seats(*ballots), 1)]
+    named[1]["command"].append("pv=e2e4 e7e5")
+    *votes, rule, line, best = council(*named).search("go depth 5")
+    assert votes == [f"info string seat {n} s{n}: {text.replace(' ', ' cp ')}" for n, text in enumerate(ballots, 1)]
+    assert rule.startswith("info string rule 3: e2e4")
+    assert (field(line, "score", 2), field(line, "nodes"), field(line, "pv", 9)) == ("cp 30", "8000", "e2e4 e7e5")
+    assert best == "bestmove e2e4 ponder e7e5"
+
+
+def test_each_strategy_counts_in_its_own_way(council):
+    gui = council(*seats("a2a3 0", "b2b3 40", "c2c3 5", "c2c3 5", "d2d3 10", "d2d3 10", "d2d3 0"))
+    moves = {"synergy": "d2d3", "goratschin": "a2a3", "optimistic": "b2b3", "majority": "d2d3", "weighted": "d2d3"}
+    for strategy, move in moves.items():
+        gui.ready(f"setoption name Strategy value {strategy}")
+        lines = gui.search("go depth 5")
+        assert lines[-1] == f"bestmove {move}" and mentions(lines, f"string {strategy.replace('synergy', 'rule 5')}:")
+    gui.ready("setoption name Strategy value goratschin", "setoption name Margin value 40")
+    assert gui.move() == "b2b3"
+
+
+@pytest.mark.parametrize(("examined", "rule"), [("e2e4", "scout"), ("d2d4", "arbiter")])
+def test_the_arbiter_examines_what_the_scouts_propose(council, tmp_path, examined, rule):
+    log = tmp_path / "log"
+    gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", examined=examined, log=log), Strategy="arbiter")
+    for go in ("go wtime 60000 btime 60000", "go movetime 3000", "go nodes 100000", "go depth 9"):
+        lines = gui.search(go)
+        assert lines_of(log)[-1].endswith("searchmoves d2d4 e2e4")
+        assert lines[-1] == f"bestmove {examined}" and mentions(
+            lines, f"string {rule}: {examined}, the arbiter examined"
+        )
+
+
+def test_the_arbiter_has_all_threads_and_thinks_longer_on_dissent(council, tmp_path):
+    clocks = []
+    for second in ("e2e4", "c2c4"):
+        log = tmp_path / second
+        council(*seats("e2e4 0", f"{second} 0"), scripted(move="e2e4", log=log), Strategy="arbiter").search(
+            "go wtime 60000 btime 60000"
+        )
+        assert "setoption name Threads value 3" in lines_of(log)
+        clocks.append(int(field(mentions(lines_of(log), "go wtime")[0], "wtime")))
+    assert clocks[0] < 60_000 < clocks[1]
+
+
+def test_mate_guard_can_be_switched_off(council):
+    gui = council(*seats("e1e2 500", "e1e2 500"), scripted(move="a1a8", score="mate 1"))
+    assert gui.move(position=f"fen {MATE_IN_ONE}") == "a1a8"
+    gui.ready("setoption name Mate Guard value false")
+    assert gui.move(position=f"fen {MATE_IN_ONE}") == "e1e2"
+
+
+def test_castling_is_one_move_in_either_notation(council):
+    gui = council(scripted(move="e1g1", lacks="UCI_Chess960"), *seats("e1h1 0", "a1a2 90"))
+    assert gui.move(position=CASTLING) == "e1g1"
+    gui.ready("setoption name UCI_Chess960 value true")
+    lines = gui.search(position=CASTLING)
+    assert lines[-1] == "bestmove e1h1" and mentions(lines, "2 voters agree")
+    assert mentions(gui.search(position="fen rk5r/8/8/8/8/8/8/RK5R w HAha - 0 1"), "cannot play Chess960")
+
+
+def test_totals_are_shared_out_within_each_seats_ranges(council, tmp_path):
+    logs = [tmp_path / name for name in "abc"]
+    gui = council(scripted(log=logs[0], lacks="Hash,MultiPV"), *(scripted(log=log, taste=log.name) for log in logs[1:]))
+    gui.ready("setoption name Threads value 7", "setoption name Hash value 900", "setoption name Clear Hash")
+    gui.search("go nodes 9000")
+    assert [field(mentions(lines_of(log), "Threads")[-1], "value") for log in logs] == ["2", "2", "3"]
+    assert [lines_of(log)[-1] for log in logs] == ["go nodes 3000"] * 3
+    assert not mentions(lines_of(logs[0]), "name Hash")
+    assert {"setoption name Hash value 64", "setoption name Clear Hash"} <= set(lines_of(logs[1]))
+    before = lines_of(logs[1])
+    gui.ready("setoption name Hash value 900", "setoption name Threads value 7")
+    assert lines_of(logs[1]) == before
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_threads_default_to_the_cores_and_at_most_one_for_each_seat(launch, config, count):
+    gui = launch("--config", config([scripted()] * count))
+    gui.send("uci")
+    assert field(mentions(gui.until("uciok"), "name Threads")[0], "default") == str(min(count, core_count()))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_no_more_seats_search_at_once_than_threads(council, tmp_path, threads):
+    log = tmp_path / "traffic"
+    gui = council(*seats(*["e2e4 0"] * 4, thinks=1), Threads=threads)
+    gui.ready(f"setoption name Debug Log File value {log}")
+    assert not mentions(gui.search("go movetime 800"), "no ballot")
+    searching, most = 0, 0
+    for line in mentions(lines_of(log), "seat "):
+        searching += ("<< position" in line) - (">> bestmove" in line)
+        most = max(most, searching)
+    assert most == threads
+
+
+def test_a_forced_move_costs_one_glance(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(scripted(log=log, thinks=1), scripted(log=log, thinks=1))
+    lines = gui.search("go wtime 9000000 btime 9000000", "fen 7k/8/8/8/8/8/6q1/7K w - - 0 1")
+    assert lines[-1] == "bestmove h1g2" and mentions(lines, "forced")
+
+
+def test_seats_can_be_switched_off_and_the_configuration_changed(council, config):
+    gui = council(*seats("e2e4 0", "d2d4 0"))
+    gui.ready("setoption name Use Seat 2 value false")
+    assert gui.move() == "e2e4"
+    gui.ready("setoption name Use Seat 2 value true")
+    assert gui.move() == "d2d4"
+    gui.ready(f"setoption name Config File value {config(seats('c2c4 0'))}")
+    assert gui.move() == "c2c4"
+
+
+def test_book_moves_are_played_without_the_seats(council, tmp_path):
+    book, log = tmp_path / "my book.bin", tmp_path / "log"
+    book.write_bytes(struct.pack(">QHHI", chess.polyglot.zobrist_hash(chess.Board()), chess.B2 << 6 | chess.B4, 1, 0))
+    gui = council(scripted(log=log))
+    gui.ready("setoption name OwnBook value true", f"setoption name Book File value {book}")
+    assert gui.move() == "b2b4" and not mentions(lines_of(log), "movetime")
+    assert mentions(gui.search(position="startpos moves b2b4"), "rule 9")
+    gui.ready("setoption name Book File value missing.bin")
+    assert mentions(gui.search(), "cannot be used")
+
+
+def test_wdl_is_pooled_from_the_backers(council):
+    backers = [scripted(move="e2e4", wdl=wdl) for wdl in ("100 800 100", "301 699 0")]
+    gui = council(*backers, scripted(move="d2d4", wdl="999 1 0"), UCI_ShowWDL=True)
+    assert field(scored(gui.search())[-1], "wdl", 3) == "200 750 50"
+    assert "wdl 0 0 1000" in gui.search(position="fen R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1")[0]
+
+
+def test_a_seat_that_doubles_its_scores_decides_honestly_once_calibrated(council):
+    def decision(score, calibration):
+        first = {"command": scripted(move="a2a3", score=f"cp {score}"), "calibration": calibration}
+        line = scored(council(first, *seats("a2a3 0", "b2b3 90", "b2b3 90", "c2c3 0"), UCI_ShowWDL=True).search())[-1]
+        return field(line, "pv"), field(line, "score", 6)
+
+    assert decision(120, 1)[0] == "a2a3"
+    assert decision(120, 0.5)[0] == "b2b3"
+    assert decision(200, 0.5) == decision(100, 1) != decision(200, 1)

@@ -1,0 +1,160 @@
+import io
+import shutil
+import signal
+
+import chess
+import chess.pgn
+import pytest
+
+from synergy.tools.errors import ToolError
+from synergy.tools.match.openings import BUILT_IN, read_openings
+from synergy.tools.match.record import Record
+from synergy.tools.match.referee import adjudicated
+from synergy.tools.match.stats import log_likelihood_ratio, pentanomial_elo
+from synergy.tools.match.terms import TimeControl
+from tests.support import SAMPLES, executable, interrupt, lines_of, mentions, public_data, run, run_json, stockfish
+
+
+def games_in(path):
+    text = io.StringIO(path.read_text())
+    return list(iter(lambda: chess.pgn.read_game(text), None))
+
+
+@pytest.fixture
+def rivals(tmp_path):
+    """Both always see White as winning, so each game is adjudicated after six plies."""
+    (tmp_path / "openings.epd").write_text("".join(f"{line}\n" for line in lines_of(BUILT_IN)[:50]))
+    return executable(tmp_path / "up", name="Up", score="cp 900"), executable(
+        tmp_path / "down", name="Down", score="cp -900"
+    )
+
+
+def test_elo_by_hand():
+    # The mean is 0.6 and the variance of a pair 0.065, so the range is 0.6 +/- 0.04997.
+    elo = pentanomial_elo([5, 10, 40, 30, 15])
+    assert elo == pytest.approx((70.44, 34.88, 107.51), abs=0.01)
+    assert pentanomial_elo([15, 30, 40, 10, 5]) == pytest.approx((-elo.value, -elo.high, -elo.low))
+
+
+@pytest.mark.parametrize(("pairs", "elo"), [([0] * 5, None), ([0, 0, 0, 0, 9], None), ([0, 0, 9, 0, 0], 0)])
+def test_no_range_is_claimed_without_a_spread(pairs, elo):
+    assert pentanomial_elo(pairs) == (elo, None, None)
+
+
+def test_the_sprt_has_no_favourite_between_mirrored_hypotheses():
+    assert log_likelihood_ratio([5, 20, 50, 20, 5], -5, 5) == pytest.approx(0, abs=1e-9)
+    assert log_likelihood_ratio([5, 10, 40, 30, 15], 0, 10) > 1 > -1 > log_likelihood_ratio([15, 30, 40, 10, 5], 0, 10)
+
+
+@pytest.mark.parametrize(("text", "control"), [("10+0.1", (10, 0.1)), ("1:30", (90,)), ("40/60+1", (60, 1, 40))])
+def test_time_controls(text, control):
+    assert TimeControl.parse(text) == TimeControl(*control)
+
+
+def test_adjudication_needs_both_sides():
+    assert adjudicated([-600] * 6, 20)[0] == "0-1" and adjudicated([0] * 16, 40)[0] == "1/2-1/2"
+    assert not any(adjudicated(scores, 20) for scores in ([600, 100] * 3, [600, None] * 3, [0] * 16))
+
+
+def test_a_council_plays_its_own_arbiter(config, tmp_path):
+    result = run_json(
+        "match", config([stockfish()] * 3), "--nodes", 900, "--nodes-b", 9000, "--games", 4, "--pgn", "m.pgn"
+    )
+    assert result["games"] == result["wins"] + result["draws"] + result["losses"] == 4
+    assert result["losses"] > result["wins"] and result["a"]["cpu_seconds"] > 0 < result["b"]["cpu_seconds"]
+    games = sorted(games_in(tmp_path / "m.pgn"), key=lambda game: game.headers["Round"])
+    assert [game.headers["White"].split()[0] for game in games] == ["Synergy", "Stockfish"] * 2
+    assert games[0].board() == games[1].board() != games[2].board() and not any(game.errors for game in games)
+
+
+def test_the_cpu_of_an_engine_behind_a_wrapper_is_counted(tmp_path):
+    (tmp_path / "wrapped").write_text(f"#!/bin/sh\n'{stockfish()}'\ntrue\n")
+    (tmp_path / "wrapped").chmod(0o755)
+    result = run_json("match", "wrapped", stockfish(), "--tc", "20/1", "--games", 2)
+    assert (
+        result["a"]["cpu_seconds"] > result["b"]["cpu_seconds"] / 10 > 0 and result["a"]["name"] != result["b"]["name"]
+    )
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("crash", "crash"), ("illegal", "illegal"), ("hang", "time")])
+def test_forfeits_are_counted_by_cause(tmp_path, rivals, fault, cause):
+    result = run_json(
+        "match", rivals[0], executable(tmp_path / "bad", fault=fault), "--tc", "1", "--games", 2, "--jobs", 1
+    )
+    assert (result["wins"], result["b"]["forfeits"][cause], sum(result["a"]["forfeits"].values())) == (2, 2, 0)
+
+
+def test_the_sprt_stops_a_one_sided_match(rivals):
+    result = run_json("match", *rivals[::-1], "--sprt", "0,100")
+    assert result["sprt"]["accepted"] == "H0" and 4 < result["losses"] == result["games"] < 60
+
+
+def test_each_side_gets_its_own_options(tmp_path):
+    logs = [tmp_path / name for name in "ab"]
+    sides = [executable(log.with_suffix(".sh"), log=log, fault="illegal") for log in logs]
+    run("match", *sides, "--games", 2, "--option-a", "Contempt=5", "--option-a", "Threads=2", "--option-b", "Hash=9")
+    assert mentions(lines_of(logs[0]), "Contempt value 5") and not mentions(lines_of(logs[1]), "Contempt value 5")
+    assert all({"setoption name Threads value 2", "setoption name Hash value 9"} <= set(lines_of(log)) for log in logs)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_match_resumes(tmp_path, how):
+    slow = {"fault": "slow", "delay": 0.05}
+    sides = executable(tmp_path / "up", score="cp 900", **slow), executable(tmp_path / "down", score="cp -900", **slow)
+    pgn = tmp_path / "m.pgn"
+    arguments = ["match", *sides, "--games", 16, "--pgn", pgn]
+    interrupt(arguments, lambda: len(mentions(lines_of(pgn), "[Round")) >= 3, how)
+    kept = pgn.read_text()
+    pgn.write_text(kept + kept[:200])
+    assert run_json(*arguments)["wins"] == 16 and pgn.read_text().startswith(kept)
+    assert len({game.headers["Round"] for game in games_in(pgn)}) == len(games_in(pgn)) == 16
+    whole = pgn.read_text()
+    assert "another name" in run(*arguments, "--tc", "5", code=1).stderr and pgn.read_text() == whole
+
+
+def test_version_1_opens_whole(tmp_path):
+    copy = tmp_path / "m.pgn"
+    shutil.copy(SAMPLES / "match-1.pgn", copy)
+    tally = Record(copy, "0123456789abcdef").tally
+    assert (tally.half_points, tally.pairs, tally.cpu) == ({0: 2, 1: 1, 2: 0}, [0, 0, 0, 1, 0], [9.0, 12.0])
+    assert tally.forfeits == ({"time": 1}, {}) and copy.read_text() == (SAMPLES / "match-1.pgn").read_text()
+
+
+@pytest.mark.parametrize("text", ['[Event "Mine"]\n\n1. e4 e5', "my notes", "1. e4 *"])
+def test_another_file_is_never_touched(tmp_path, text):
+    (tmp_path / "mine.pgn").write_text(text)
+    with pytest.raises(ToolError):
+        Record(tmp_path / "mine.pgn", "x")
+    assert (tmp_path / "mine.pgn").read_text() == text
+
+
+def test_openings_from_pgn_and_chess960(tmp_path):
+    (tmp_path / "o.pgn").write_text("1. e4 c5 *\n\n1. d4 (1. c4) d5 *\n")
+    assert [opening.moves for opening in read_openings(tmp_path / "o.pgn", 9)] == [("e2e4", "c7c5"), ("d2d4", "d7d5")]
+    run(
+        "match",
+        stockfish(),
+        stockfish(),
+        "--nodes",
+        300,
+        "--games",
+        2,
+        "--openings",
+        public_data("openings_chess960.epd"),
+        "--pgn",
+        "m.pgn",
+    )
+    assert all(game.board().chess960 and not game.errors for game in games_in(tmp_path / "m.pgn"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["up"], "needs an opponent"),
+        (["up", "nobody"], "'nobody' was not found"),
+        (["up", "down", "--option-a", "Contemp=1"], "Did you mean 'Contempt'"),
+        (["up", "down", "--openings", "openings.epd", "--pgn", "openings.epd"], "would overwrite"),
+    ],
+)
+def test_bad_input_is_named(rivals, arguments, told):
+    assert told in run("match", *arguments, code=1).stderr

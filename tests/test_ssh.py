@@ -1,0 +1,121 @@
+"""Remote seats, through real OpenSSH on loopback."""
+
+import contextlib
+import re
+
+import psutil
+import pytest
+
+from benchmarks import loopback
+from tests.support import (
+    alive,
+    eventually,
+    executable,
+    field,
+    lines_of,
+    mentions,
+    play_game,
+    program,
+    run,
+    scripted,
+    stockfish,
+)
+
+NEAR = scripted(move="e2e4", thinks=1)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    program("ssh")
+    with loopback.sshd(tmp_path_factory.mktemp("ssh"), program("sshd")) as running:
+        yield running
+
+
+@pytest.fixture
+def relay(server):
+    with contextlib.closing(loopback.Relay(server.port)) as link:
+        yield link
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "far.log"
+
+
+@pytest.fixture
+def far(server, relay, log):
+    return lambda **switches: {
+        "command": scripted(move="d2d4", log=log, **switches),
+        "ssh": server.arguments(relay.port),
+    }
+
+
+def engines_logging_to(log):
+    return [each for each in psutil.process_iter(["cmdline"]) if f"log={log}" in (each.info["cmdline"] or ())]
+
+
+def test_a_real_engine_plays_from_afar(council, server):
+    gui = council(stockfish(), {"name": "far", "command": stockfish(), "ssh": server.arguments()})
+    assert len(play_game(gui, "go nodes 2000", plies=20).move_stack) == 20
+    assert len(mentions(gui.heard, "seat 2 far: ")) == 20 and not mentions(gui.heard, "no ballot")
+
+
+def test_the_path_stays_text_and_the_resources_are_its_own(council, server, tmp_path, log):
+    path, near = executable(tmp_path / "it's $(touch x); `touch x` &" / "engine", log=log), tmp_path / "near.log"
+    seat = {"command": str(path), "ssh": server.arguments(), "threads": 3, "hash": 50}
+    gui = council(scripted(log=near), seat, Threads=2, Hash=20, SyzygyPath=str(tmp_path))
+    assert not mentions(gui.search(), "no ballot") and not (server.folder / "x").exists()
+    assert {"setoption name Threads value 3", "setoption name Hash value 50"} <= set(lines_of(log))
+    assert {"setoption name Threads value 2", "setoption name Hash value 20"} <= set(lines_of(near))
+    assert not mentions(lines_of(log), "SyzygyPath")
+
+
+def test_the_round_trip_comes_off_the_deadline(council, far, relay, log):
+    relay.round_trip = 0.3
+    assert council(NEAR, far(thinks=1)).move("go movetime 1500") == "d2d4"
+    assert 900 < int(field(mentions(lines_of(log), "movetime")[0], "movetime")) < 1200
+
+
+@pytest.mark.parametrize("mishap", ["cut", "freeze", "slow"])
+def test_a_bad_link_costs_the_ballot_and_the_seat_returns(council, far, relay, log, mishap):
+    gui = council(NEAR, far(thinks=1))
+    gui.send("go wtime 5000 btime 5000")
+    {"cut": relay.cut, "freeze": relay.freeze, "slow": lambda: setattr(relay, "round_trip", 10)}[mishap]()
+    assert gui.until("bestmove", 5)[-1] == "bestmove e2e4"
+    relay.round_trip = 0
+    eventually(lambda: gui.move("go movetime 400") == "d2d4")
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_no_remote_engine_outlives_synergy(council, far, relay, log, frozen):
+    gui = council(far(ignores_eof=1, fault="ignores_stop"))
+    gui.send("go infinite")
+    eventually(lambda: "go infinite" in lines_of(log))
+    remote = engines_logging_to(log)
+    if frozen:
+        relay.freeze()
+    gui.process.kill()
+    assert remote
+    eventually(lambda: not alive(remote), 12 if frozen else 3)
+
+
+def test_a_long_search_is_not_taken_for_a_dead_link(council, far):
+    gui = council(far())
+    gui.send("go infinite")
+    assert not mentions(gui.during(11), "info string")
+    gui.send("stop")
+    assert mentions(gui.until("bestmove"), "rule 9")
+
+
+def test_doctor_shows_the_round_trip_and_names_causes(config, server, relay, far):
+    relay.round_trip = 0.05
+    seats = [
+        far(),
+        {"command": "stockfish", "ssh": server.arguments(key="stranger")},
+        {"command": "stockfish", "ssh": server.arguments(known_hosts="none")},
+        {"command": "/no/such engine", "ssh": server.arguments()},
+    ]
+    said = run("doctor", "--config", config(seats), code=1).stdout
+    assert float(re.search(r"([\d.]+) ms", said)[1]) >= 50 and not (server.folder / "none").exists()
+    for seat, cause in ((2, "key was refused"), (3, "host key is unknown"), (4, "engine is missing")):
+        assert cause in mentions(said.splitlines(), f"Fault: seat {seat}")[0]

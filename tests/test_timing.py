@@ -1,0 +1,60 @@
+"""Whole games of clock use, with no engines."""
+
+import random
+
+import pytest
+
+from synergy.model import Limits
+from synergy.timing import budget_for, lent_clock
+
+OVERHEAD = 0.03
+CONTROLS = [(60, 0, None), (10, 0.1, None), (2, 0.02, None), (300, 3, None), (5400, 30, None), (60, 0, 40), (5, 0, 10)]
+
+
+def simulate(base, increment, period, moves, spend, lag):
+    """The lowest that the clock fell, and the share of all the time that was used."""
+    clock, lowest, given = base, base, base
+    for move in range(moves):
+        to_go = period and period - move % period
+        clock -= spend(budget_for(Limits(clock, increment, to_go), OVERHEAD)) + lag
+        lowest = min(lowest, clock)
+        added = (increment + (base if to_go == 1 else 0)) * (move < moves - 1)
+        clock, given = clock + added, given + added
+    return lowest, 1 - clock / given
+
+
+def typical(seed=1):
+    dice = random.Random(seed)
+    return lambda budget: budget.thinking_time(dice.choice([1, 1, 1, 7 / 8, 6 / 8, 5 / 8, 4 / 8, 3 / 8]))
+
+
+@pytest.mark.parametrize("control", CONTROLS)
+def test_a_game_of_60_moves_uses_most_of_its_time(control):
+    lowest, used = simulate(*control, 60, typical(), lag=0.002)
+    assert lowest > 0 and used > (0.7 if control[2] != 40 else 0.6)
+
+
+@pytest.mark.parametrize("control", CONTROLS)
+def test_the_flag_never_falls_in_a_long_game_of_disputes(control):
+    assert simulate(*control, 200, lambda budget: budget.thinking_time(1 / 8), lag=0.005)[0] > 0
+
+
+@pytest.mark.parametrize("control", [control for control in CONTROLS if control[1]])
+def test_the_flag_never_falls_when_every_move_takes_its_hard_limit(control):
+    assert simulate(*control, 300, lambda budget: budget.hard, lag=0.005)[0] > 0
+
+
+def test_disagreement_buys_time_within_the_hard_limit():
+    budget = budget_for(Limits(60, 1), OVERHEAD)
+    assert budget.thinking_time(1) < budget.soft < budget.thinking_time(0.5) <= budget.cutoff < budget.hard < 30
+
+
+@pytest.mark.parametrize("movetime", [0.01, 0.1, 1, 60])
+def test_movetime_includes_the_vote(movetime):
+    budget = budget_for(Limits(movetime=movetime), OVERHEAD)
+    assert 0 < budget.cutoff < budget.last_call < budget.hard < movetime
+
+
+def test_a_lent_clock_keeps_the_overhead_back():
+    assert lent_clock(Limits(10, 0.1), OVERHEAD, 1).left == pytest.approx(9.97)
+    assert lent_clock(Limits(-1), OVERHEAD, 1).left > 0

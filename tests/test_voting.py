@@ -1,0 +1,143 @@
+from collections import Counter
+from dataclasses import replace
+
+import chess
+import pytest
+from chess.engine import Cp, Mate, Wdl
+
+from synergy.scores import calibrate, line_wdl, pooled_wdl
+from synergy.voting.fallback import own_ballot
+from synergy.voting.goratschin import goratschin
+from synergy.voting.mate_guard import guard_mate
+from synergy.voting.nine_rules import nine_rules
+from synergy.voting.ranking import ranked_groups
+from synergy.voting.weighted import weighted
+from tests.support import MATE_IN_ONE, ballot
+
+MOVES = [f"{file}2{file}3" for file in "abcdefgh"]
+
+
+def groupings(seats):
+    if not seats:
+        return [[]]
+    return [[*rest, group] for rest in groupings(seats - 1) for group in range(max(rest, default=-1) + 2)]
+
+
+def by_the_table(groups, scores):
+    """The nine rules as they are written, one after another."""
+    *voters, arbiter = groups
+    sized = {size: [group for group in dict.fromkeys(voters) if voters.count(group) == size] for size in range(2, 8)}
+    large = [group for size in range(4, 8) for group in sized[size]]
+    table = [
+        large,
+        [arbiter] * (arbiter in sized[3]),
+        sized[3] * (len(sized[3]) == 2),
+        sized[3],
+        [arbiter] * (arbiter in sized[2]),
+        sized[2] * (len(sized[2]) == 3),
+        sized[2] * (len(sized[2]) == 2),
+        sized[2],
+        [arbiter],
+    ]
+    rule, rivals = next((rule, rivals) for rule, rivals in enumerate(table, 1) if rivals)
+    return rule, max(rivals, key=lambda group: scores[groups.index(group)])
+
+
+def letters(text, scores=(0,) * 32):
+    return [ballot(seat, f"{file}2{file}3", scores[seat - 1]) for seat, file in enumerate(text, 1) if file != "."]
+
+
+@pytest.mark.parametrize("scores", [[0] * 8, list(range(8)), list(range(8, 0, -1)), [3, 9, -4, 9, 20, -7, 5, 99]])
+def test_all_4140_groupings(scores):
+    rules = Counter()
+    for groups in groupings(8):
+        decision = nine_rules([ballot(seat + 1, MOVES[group], scores[seat]) for seat, group in enumerate(groups)], 8)
+        rule, group = by_the_table(groups, scores)
+        assert (decision.rule, decision.move.uci()) == (f"rule {rule}", MOVES[group])
+        rules[rule] += 1
+    assert [rules[rule] for rule in range(1, 10)] == [870, 490, 140, 1330, 546, 210, 420, 126, 8]
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "winner"),
+    [
+        ("a", [0], "a"),
+        ("ab", [50, 0], "b"),
+        ("aab", [0, 0, 99], "a"),
+        ("abc.", [0, 9, 5], "b"),
+        ("aabb...b", [9] + [0] * 7, "b"),
+        ("aaaaabbbbbb", [0] * 11, "b"),
+        ("aabbc", [0, 99, 1, -99, 0], "b"),
+        ("aabbc", [None, 5, 1, 1, 0], "a"),
+        ("aabbc", [None, None, Mate(-1), None, 0], "b"),
+        ("aabbc", [Mate(-2), 0, Mate(-9), 0, 0], "b"),
+        ("aabbc", [Mate(9), 0, Mate(2), 0, 0], "b"),
+        ("aabbc", [20_000, 0, Mate(30), 0, 0], "b"),
+    ],
+)
+def test_other_sizes_missing_seats_and_score_order(text, scores, winner):
+    assert nine_rules(letters(text, scores), len(text)).move.uci()[0] == winner
+
+
+@pytest.mark.parametrize(
+    ("majority", "minority", "played"),
+    [
+        (Cp(500), (Mate(1), "a1a8"), "a1a8"),
+        (Mate(3), (Mate(1), "a1a8"), "a1a8"),
+        (Mate(1), (Mate(1), "a1a8"), "e1e2"),
+        (Cp(500), (Mate(1), "a1a7"), "e1e2"),
+        (Cp(500), (Cp(900), "a1a8"), "e1e2"),
+    ],
+)
+def test_mate_guard_needs_a_shorter_mate_that_is_shown(majority, minority, played):
+    ballots = [ballot(1, "e1e2", majority), ballot(2, "e1e2", majority), ballot(3, minority[1], minority[0])]
+    assert guard_mate(nine_rules(ballots, 3), ballots, chess.Board(MATE_IN_ONE)).move.uci() == played
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "winner"),
+    [
+        ("abc", [0, 49, 10], "a"),
+        ("abc", [0, 10, 50], "c"),
+        ("abc", [Mate(5), Mate(3), 900], "b"),
+        ("abc", [Mate(-3), -900, Mate(-9)], "b"),
+        (".bc", [0, 1, 2], "c"),
+    ],
+)
+def test_goratschin(text, scores, winner):
+    assert goratschin(letters(text, scores), 50).move.uci()[0] == winner
+
+
+def test_weighted_lets_no_optimist_outvote_a_pair_but_follows_weights():
+    ballots = letters("aab", [-50, -50, 7000])
+    assert weighted(ballots, {1: 1, 2: 1, 3: 1}).move.uci() == "a2a3"
+    assert weighted(ballots, {1: 1, 2: 1, 3: 3}).move.uci() == "b2b3"
+    assert weighted(letters("ab", [0, 20]), {1: 1, 2: 1}).move.uci() == "b2b3"
+
+
+def test_ranking_fills_up_with_second_choices():
+    seconds = [(ballot(1, "b2b3"), ballot(1, "c2c3")), (ballot(2, "c2c3"), ballot(2, "d2d3"))]
+    ballots = [replace(first, alternatives=others) for first, others in zip(letters("aa"), seconds, strict=True)]
+    ranked = ranked_groups(nine_rules(ballots, 2), ballots, 3)
+    assert [group[0].move.uci() for group in ranked] == ["a2a3", "c2c3", "b2b3"]
+
+
+def test_fallback_sees_a_mate():
+    board = chess.Board(MATE_IN_ONE)
+    assert own_ballot(board, list(board.legal_moves)).move.uci() == "a1a8"
+
+
+def test_calibration_leaves_proven_scores_alone():
+    scores = [Cp(100), Mate(3), Cp(8800), Cp(-19_990)]
+    assert [calibrate(score, 0.5) for score in scores] == [Cp(50), *scores[1:]]
+    assert calibrate(Cp(7000), 2) == Cp(7999)
+
+
+def test_wdl_is_pooled_to_exactly_1000():
+    board = chess.Board()
+    figures = [Wdl(333, 334, 333), Wdl(1, 998, 1), Wdl(500, 0, 500)]
+    backers = [ballot(seat, "e2e4", wdl=wdl) for seat, wdl in enumerate(figures, 1)]
+    assert pooled_wdl(backers[0].line, backers, board) == Wdl(278, 444, 278)
+    assert pooled_wdl(ballot(1, "e2e4", Mate(-4)).line, backers, board) == Wdl(0, 0, 1000)
+    assert line_wdl(ballot(1, "e2e4", 8800, wdl=figures[0]).line, board) == Wdl(1000, 0, 0)
+    assert abs(line_wdl(ballot(1, "e2e4", 100).line, board).wins - 500) <= 5
