@@ -54,9 +54,7 @@ def throughput() -> None:
                     total[:] = total[0] + took, total[1] + nodes
             own, whole, ours_took = cpu_seconds([front]) - before[0], cpu_seconds(family) - before[1], totals[0][0]
         ours, theirs = (nodes / took for took, nodes in totals)
-        print(
-            f"{seconds} s a move: front end {own / whole:.2%} of the CPU; in all {whole / ours_took:.2f} cores"
-        )
+        print(f"{seconds} s a move: front end {own / whole:.2%} of the CPU; in all {whole / ours_took:.2f} cores")
         print(f"{seconds} s a move: {ours / theirs:.1%} of the nodes per second of {threads} lone engines")
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -125,7 +126,7 @@ class Gui:
     def _listen(self):
         with self.process.stdout:
             for line in self.process.stdout:
-                self._lines.put(line.decode().rstrip())
+                self._lines.put(line.decode(errors="replace").rstrip())
         self._lines.put(None)
 
     def send(self, *lines):
@@ -139,8 +140,10 @@ class Gui:
         lines, deadline = [], time.monotonic() + seconds
         while not (lines and lines[-1].startswith(start)):
             try:
-                line = self._lines.get(timeout=max(deadline - time.monotonic(), 0))
+                line = self._lines.get(timeout=min(max(deadline - time.monotonic(), 0), 1))
             except queue.Empty:
+                if time.monotonic() < deadline and self.process.poll() is None:
+                    continue
                 line = None
             assert line is not None, f"no '{start}' came, only {lines[-20:]}"
             lines.append(line)
@@ -201,3 +204,17 @@ def play_game(gui, go, board=None, plies=300):
             trial.push_uci(move)
         board.push_uci(pv[0])
     return board
+
+
+def copy_of_project(folder):
+    """As a user unpacks it."""
+    shutil.copytree(ROOT / "synergy", folder / "synergy", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", "launcher.sh", "launcher.bat"):
+        shutil.copy(ROOT / name, folder)
+    for name in ("engines", "config"):
+        (folder / name).mkdir()
+    return folder
+
+
+def from_ci_cache(path):
+    return ROOT / ".cache" / path if (ROOT / ".cache" / path).exists() else lacking(f"{path}, from `.ci/run install`")

@@ -30,8 +30,10 @@ from tests.support import (
     stockfish,
 )
 
-SCHOLAR = ('[White "Me"]\n[Mine "kept"]\n\n'
-    '1. e4 {my note [%clk 0:01:00]} e5 (1... c5 2. Nf3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n')
+SCHOLAR = (
+    '[White "Me"]\n[Mine "kept"]\n\n'
+    "1. e4 {my note [%clk 0:01:00]} e5 (1... c5 2. Nf3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n"
+)
 
 
 def games_of(*files):

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.loopback import dask_cluster, free_port
 from synergy.tools.batch.runner import Batch
 from synergy.tools.similarity.survey import BUILT_IN
-from tests.support import SYNERGY, eventually, executable, lines_of, mentions, public_data, run, run_json, stockfish
+from tests.support import SYNERGY, eventually, executable, lines_of, mentions, run, run_json, stockfish
 
 
 def test_tasks_in_flight_are_bounded():

@@ -60,6 +60,10 @@ def install(root: Path, extras: str) -> None:
     target = f"{root}[{extras}]" if extras else str(root)
     if not run(python, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target):
         raise SetupError("pip could not install the packages. Check the internet connection, and start Synergy again.")
+    # pip writes our folder into this file in UTF-8, and Windows reads it in the legacy code page. A relative path is
+    # the same in both.
+    for link in (root / ".venv").glob("[Ll]ib/**/site-packages/*synergy*.pth"):
+        link.write_text(os.path.relpath(root, link.parent) + "\n")
     # Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile Synergy anew.
     compileall.compile_dir(root / "synergy", quiet=2)
     if sys.platform == "win32":

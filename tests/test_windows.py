@@ -1,0 +1,168 @@
+"""Windows, under Wine. No Windows build of a real engine is packaged for Debian, so the seats are scripted."""
+
+import io
+import os
+import subprocess
+import zipfile
+from pathlib import Path
+
+import chess
+import psutil
+import pytest
+
+from tests.downloads import archive, serving
+from tests.support import (
+    SCRIPTED,
+    Gui,
+    alive,
+    copy_of_project,
+    eventually,
+    from_ci_cache,
+    lines_of,
+    mentions,
+    play_game,
+    program,
+    write_config,
+)
+
+pytestmark = pytest.mark.timeout(900)
+FOLDER = "mes échecs (1)"
+LAUNCHER = ("cmd", "/c", "call", f"C:\\{FOLDER}\\launcher.bat")
+
+
+class Windows:
+    def __init__(self, prefix):
+        self.drive = prefix / "drive_c"
+        self.folder = self.drive / FOLDER
+        self.environment = {
+            "HOME": str(prefix.parent),
+            "PATH": os.environ["PATH"],
+            "LC_ALL": "C.UTF-8",
+            "WINEPREFIX": str(prefix),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d",
+            "WINEPATH": "C:\\python;C:\\python\\Library\\bin",
+            "PIP_NO_INDEX": "1",
+            "PIP_FIND_LINKS": "C:\\wheels",
+        }
+
+    def run(self, *command, **environment):
+        options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300, "cwd": self.drive}
+        return subprocess.run([program("wine"), *command], env=self.environment | environment, input="", **options)
+
+    def start(self, *command):
+        return Gui(
+            [program("wine"), *command], env=self.environment, cwd=self.drive / "windows", stderr=subprocess.STDOUT
+        )
+
+    def processes(self, word):
+        everyone = psutil.process_iter(["cmdline", "environ"])
+        ours = (
+            each
+            for each in everyone
+            if (each.info["environ"] or {}).get("WINEPREFIX") == self.environment["WINEPREFIX"]
+        )
+        return alive([each for each in ours if word in " ".join(each.info["cmdline"] or ())])
+
+
+def scripted_exe(python):
+    """The scripted engine as a real .exe, made as pip makes its commands."""
+    code = io.BytesIO()
+    with zipfile.ZipFile(code, "w") as zip_:
+        zip_.write(SCRIPTED, "__main__.py")
+        zip_.write(chess.__file__, "chess/__init__.py")
+    return next(python.rglob("distlib/t64.exe")).read_bytes() + b"#!C:\\python\\python.exe\n" + code.getvalue()
+
+
+@pytest.fixture(scope="module")
+def windows(tmp_path_factory):
+    python, wheels = from_ci_cache("windows/python"), from_ci_cache("windows/wheels")
+    machine = Windows(tmp_path_factory.mktemp("wine") / "prefix")
+    Path(machine.environment["WINEPREFIX"]).mkdir()
+    # Started first and apart, because Wine's own services would hold the pipes of whoever starts them.
+    apart = {"env": machine.environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "timeout": 300}
+    subprocess.run([program("wineserver"), "-p"], check=True, **apart)
+    try:
+        subprocess.run([program("wine"), "wineboot", "-i"], check=True, **apart)
+        (machine.drive / "python").symlink_to(python)
+        (machine.drive / "wheels").symlink_to(wheels)
+        copy_of_project(machine.folder)
+        yield machine
+    finally:
+        subprocess.run([program("wineserver"), "-k"], **apart)
+
+
+@pytest.fixture(scope="module")
+def first_run(windows):
+    """What a GUI hears when it starts launcher.bat on a machine with no engine."""
+    with serving() as releases:
+        packed = archive("zip", {"stockfish/stockfish.exe": scripted_exe(windows.drive / "python")})
+        releases.offer("Stockfish", "sf.zip", packed, system="windows", program="stockfish/stockfish.exe")
+        releases.catalogue(windows.drive / "catalogue.json")
+        windows.environment |= {"SYNERGY_CATALOGUE": "C:\\catalogue.json", "SYNERGY_MIRROR": releases.address}
+        gui = windows.start(*LAUNCHER)
+        gui.send("uci")
+        gui.until("uciok", 600)
+        gui.ready()
+        board = play_game(gui, "go depth 1", plies=600)
+        gui.close()
+    return gui.heard, board
+
+
+@pytest.fixture
+def stubborn(windows, first_run):
+    log = windows.drive / "seats.log"
+    log.unlink(missing_ok=True)
+    seat = ["stockfish-1/stockfish", "move=g2g4", "ignores_eof=1", "log=C:\\seats.log"]
+    write_config(windows.folder / "config" / "synergy.yaml", [seat] * 2, options={"Threads": 2})
+    return log
+
+
+def test_the_first_run_installs_stockfish_and_plays_a_game(first_run):
+    heard, board = first_run
+    assert mentions(heard, "installing Stockfish") and mentions(heard, "engines install")
+    assert mentions(heard, "seat 8 stockfish: ") and board.is_game_over(claim_draw=True)
+
+
+def test_synergy_exe_finds_its_configuration_and_opens_no_window(windows, stubborn):
+    gui = windows.start(f"C:\\{FOLDER}\\synergy.exe")
+    gui.ready("uci")
+    assert gui.move("go wtime 9000 btime 9000") == "g2g4"
+    gui.close()
+    assert mentions(lines_of(stubborn), "console window") == ["console window 0"] * 2
+
+
+@pytest.mark.parametrize("victim", ["cmd", "launch.py", "synergy.exe"])
+def test_no_seat_is_left_after_a_kill(windows, stubborn, victim):
+    gui = windows.start(*([f"C:\\{FOLDER}\\synergy.exe"] if victim == "synergy.exe" else LAUNCHER))
+    gui.ready("uci")
+    gui.send("go infinite")
+    eventually(lambda: lines_of(stubborn).count("go infinite") == 2)
+    assert len(windows.processes("ignores_eof")) >= 2
+    target = (
+        psutil.Process(gui.process.pid)
+        if victim != "launch.py"
+        else max(windows.processes(victim), key=psutil.Process.create_time)
+    )
+    target.kill()
+    eventually(lambda: not windows.processes("ignores_eof"), 5)
+    gui.close()
+
+
+def test_the_commands_work(windows, stubborn):
+    assert windows.run(*LAUNCHER, "doctor").stdout.strip().endswith("synergy.exe")
+    assert (
+        "2 games"
+        in windows.run(
+            *LAUNCHER, "match", "stockfish-1", "stockfish-1", "--games", "2", "--nodes", "9", "--jobs", "1"
+        ).stdout
+    )
+
+
+@pytest.mark.parametrize("python", ["missing", "too old"])
+def test_a_clear_message_without_a_fit_python(windows, python):
+    folder = copy_of_project(windows.drive / python)
+    (folder / "sitecustomize.py").write_text("import sys\nsys.version_info = (3, 9, 0)\n")
+    setting = {"WINEPATH": ""} if python == "missing" else {"PYTHONPATH": f"C:\\{python}"}
+    result = windows.run("cmd", "/c", "call", f"C:\\{python}\\launcher.bat", **setting)
+    assert result.returncode == 1 and "Python 3.11 or later" in result.stderr and not (folder / ".venv").exists()
