@@ -1,5 +1,6 @@
 """What the front end costs, as ratios within one run:  python -m benchmarks.engine [PART...]"""
 
+import compileall
 import sys
 import time
 from collections.abc import Sequence
@@ -60,6 +61,8 @@ def throughput() -> None:
 
 def start() -> None:
     def took(commands: Sequence[Sequence[str]]) -> float:
+        # Memory that the last run has just freed is quicker to take again, which would favour whoever comes next.
+        time.sleep(2)
         began = now()
         with ready(commands):
             return now() - began
@@ -70,7 +73,7 @@ def start() -> None:
             "no configuration": [SYNERGY],
             "a file": [[*SYNERGY, "--config", file]],
         }
-        runs = [{name: took(commands) for name, commands in sides.items()} for _ in range(7)]
+        runs = [{name: took(commands) for name, commands in sides.items()} for _ in range(9)]
     bare, *others = (median(run[name] for run in runs) for name in sides)
     for name, seconds in zip(list(sides)[1:], others, strict=True):
         print(f"launch to readyok with {name}: {seconds:.2f} s, {seconds / bare:.2f} x starting the engines directly")
@@ -99,6 +102,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(ROOT / "synergy", quiet=1)  # As the launcher and pip do.
     parts = {part.__name__: part for part in (latency, throughput, start, memory)}
     for name in sys.argv[1:] or parts:
         parts[name]()

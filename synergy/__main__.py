@@ -1,5 +1,6 @@
 """With no command, the UCI engine. Otherwise the command line."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -25,8 +26,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         run(["--help"] if at is None else [*arguments[at:], *arguments[:at]])
         return
 
+    # Imports make many objects and no garbage. Collecting among them would slow the start, and later a move.
+    gc.disable()
     from synergy.uci.server import serve
 
+    gc.freeze()
+    gc.enable()
     serve(_launch(arguments))
 
 

@@ -28,7 +28,9 @@ def test_at_fixed_nodes_a_cluster_gives_the_local_results(config, tmp_path):
     file = config([stockfish()] * 3, options={"Hash": 3})
     (tmp_path / "in.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0")
     boards = map(chess.Board, lines_of(BUILT_IN)[:6])
-    (tmp_path / "s.epd").write_text("\n".join(board.epd(am=next(iter(board.legal_moves))) for board in boards))
+    (tmp_path / "s.epd").write_text(
+        "\n".join(f"{board.epd()} am {board.san(next(iter(board.legal_moves)))};" for board in boards)
+    )
 
     def results(name, *where):
         shared = ("--nodes", 3000, *where)

@@ -11,11 +11,12 @@ from tests.support import copy_of_project, executable, lacking, mentions, progra
 pytestmark = pytest.mark.timeout(600)
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def outside_the_checkout(monkeypatch, home):
     monkeypatch.delenv("PYTHONPATH")
 
 
+@pytest.mark.usefixtures("outside_the_checkout")
 def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch):
     monkeypatch.delenv("SYNERGY_HOME")
     folder = copy_of_project(tmp_path / "mes échecs")
@@ -36,6 +37,7 @@ def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.usefixtures("outside_the_checkout")
 def test_installed_as_a_package(launch, tmp_path, home, source):
     folder, python = copy_of_project(tmp_path / "source"), tmp_path / "env" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)

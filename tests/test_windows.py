@@ -47,7 +47,13 @@ class Windows:
         }
 
     def run(self, *command, **environment):
-        options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300, "cwd": self.drive}
+        options = {
+            "capture_output": True,
+            "encoding": "utf-8",
+            "errors": "replace",
+            "timeout": 300,
+            "cwd": self.drive / "windows",
+        }
         return subprocess.run([program("wine"), *command], env=self.environment | environment, input="", **options)
 
     def start(self, *command):
@@ -151,12 +157,12 @@ def test_no_seat_is_left_after_a_kill(windows, stubborn, victim):
 
 def test_the_commands_work(windows, stubborn):
     assert windows.run(*LAUNCHER, "doctor").stdout.strip().endswith("synergy.exe")
-    assert (
-        "2 games"
-        in windows.run(
-            *LAUNCHER, "match", "stockfish-1", "stockfish-1", "--games", "2", "--nodes", "9", "--jobs", "1"
-        ).stdout
+    # Python's process pool wakes itself with empty messages, which Wine 8's pipes lose.
+    (windows.folder / ".venv/Lib/site-packages/wine.pth").write_text(
+        "import concurrent.futures.process as p; p._ThreadWakeup.wakeup = lambda w: w._closed or w._writer.send(1)"
     )
+    sides = ("stockfish-1", "stockfish-1")
+    assert "2 games" in windows.run(*LAUNCHER, "match", *sides, "--games", "2", "--nodes", "9").stdout
 
 
 @pytest.mark.parametrize("python", ["missing", "too old"])

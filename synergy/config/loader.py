@@ -11,7 +11,7 @@ def load_config(file: str | None = None, engine_folder: str | None = None) -> Co
     path = places.find_config_file(file)
     if path is None:
         return discovery.discover()
-    # Imported late: pydantic and PyYAML take half of the start-up, and only a file needs them.
+    # Imported late: pydantic and PyYAML slow the start-up, and only a file needs them.
     from synergy.config.reader import read_config
 
     return read_config(path)

@@ -1,9 +1,13 @@
-"""The keys of a configuration file, and what to tell the user about a wrong one."""
+"""The keys of a configuration file, and what to tell the user about a wrong one.
 
-from typing import Any
+It uses pydantic's validator without its models, whose import would add a third to Synergy's start-up.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
-from pydantic_core import ErrorDetails
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
+from pydantic_core import core_schema as schema
 
 from synergy.config.document import Document
 from synergy.options import MAX_SEATS, did_you_mean
@@ -24,54 +28,73 @@ EXPECTED = {
 }
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class SeatSection(NamedTuple):
+    command: list[str]
+    name: str
+    options: dict[str, str | None]
+    calibration: float
+    weight: float
+    ssh: list[str]
+    threads: int | None
+    hash: int | None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy_keys(cls, data: Any) -> Any:
+
+class FileSection(NamedTuple):
+    version: int
+    seats: list[SeatSection]
+    options: dict[str, str | None]
+    journal: str
+
+
+def _section(record: Callable[..., object], **keys: CoreSchema) -> CoreSchema:
+    def tidy(data: Any) -> Any:
         if not isinstance(data, dict):
             return data
         # A known key with nothing after it counts as left out; an unknown one must still be reported.
         lowered = {key.lower(): value for key, value in data.items()}
-        return {key: value for key, value in lowered.items() if value is not None or key not in cls.model_fields}
+        return {key: value for key, value in lowered.items() if value is not None or key not in keys}
+
+    fields = schema.typed_dict_schema(
+        {key: schema.typed_dict_field(keys[key]) for key in keys}, extra_behavior="forbid"
+    )
+    return _before(tidy, _after(lambda values: record(**values), fields))
 
 
-class SeatSection(_Section):
-    command: list[str] = Field(min_length=1)
-    name: str = ""
-    options: dict[str, str | None] = {}
-    calibration: float = Field(1.0, ge=0.01, le=100)
-    weight: float = Field(1.0, ge=0.01, le=100)
-    ssh: list[str] = []
-    threads: int | None = Field(None, ge=1, le=1024)
-    hash: int | None = Field(None, ge=1, le=1 << 25)
-
-    @field_validator("ssh")
-    @classmethod
-    def _ends_in_destination(cls, ssh: list[str]) -> list[str]:
-        if len("".join(ssh[-1:]).split()) != 1 or ssh[-1].startswith("-"):
-            raise ValueError("no destination")
-        return ssh
-
-    @field_validator("command", "ssh", mode="before")
-    @classmethod
-    def _program_alone(cls, command: Any) -> Any:
-        return [command] if isinstance(command, str) and command else command
+def _optional(value: CoreSchema, default: object) -> CoreSchema:
+    return schema.with_default_schema(value, default=default)
 
 
-class FileSection(_Section):
-    version: int = Field(VERSION, ge=1)
-    seats: list[SeatSection] = Field(min_length=1, max_length=MAX_SEATS)
-    options: dict[str, str | None] = {}
-    journal: str = ""
+def _ends_in_destination(ssh: list[str]) -> list[str]:
+    if len(ssh[-1].split()) != 1 or ssh[-1].startswith("-"):
+        raise ValueError("no destination")
+    return ssh
 
-    @field_validator("seats", mode="before")
-    @classmethod
-    def _command_alone(cls, seats: Any) -> Any:
-        if not isinstance(seats, list):
-            return seats
-        return [{"command": seat} if isinstance(seat, str | list) else seat for seat in seats]
+
+_before, _after = schema.no_info_before_validator_function, schema.no_info_after_validator_function
+TEXT, FACTOR = schema.str_schema(), _optional(schema.float_schema(ge=0.01, le=100), 1.0)
+WORDS = _before(
+    lambda words: [words] if words and isinstance(words, str) else words, schema.list_schema(TEXT, min_length=1)
+)
+OPTIONS = _optional(schema.dict_schema(TEXT, schema.nullable_schema(TEXT)), {})
+SEAT = _section(
+    SeatSection,
+    command=WORDS,
+    name=_optional(TEXT, ""),
+    options=OPTIONS,
+    calibration=FACTOR,
+    weight=FACTOR,
+    ssh=_optional(_after(_ends_in_destination, WORDS), []),
+    threads=_optional(schema.int_schema(ge=1, le=1024), None),
+    hash=_optional(schema.int_schema(ge=1, le=1 << 25), None),
+)
+SEAT_OR_COMMAND = _before(lambda seat: {"command": seat} if isinstance(seat, str | list) else seat, SEAT)
+FILE = _section(
+    FileSection,
+    version=_optional(schema.int_schema(ge=1), VERSION),
+    seats=schema.list_schema(SEAT_OR_COMMAND, min_length=1, max_length=MAX_SEATS),
+    options=OPTIONS,
+    journal=_optional(TEXT, ""),
+)
 
 
 def validate(document: Document) -> FileSection:
@@ -81,7 +104,7 @@ def validate(document: Document) -> FileSection:
     if version.isdecimal() and len(version) < 10 and int(version) > VERSION:
         raise document.error(("version",), f"this Synergy reads configurations up to version {VERSION}. Update it.")
     try:
-        return FileSection.model_validate(document.data)
+        return cast(FileSection, SchemaValidator(FILE).validate_python(document.data))
     except ValidationError as errors:
         # A misspelt key also leaves the right one missing; the misspelling is the news.
         first = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
@@ -91,7 +114,7 @@ def validate(document: Document) -> FileSection:
 def _explain(error: ErrorDetails) -> str:
     address = error["loc"]
     if error["type"] == "extra_forbidden":
-        known = list((SeatSection if len(address) > 1 else FileSection).model_fields)
+        known = list((SeatSection if len(address) > 1 else FileSection)._fields)
         key = str(address[-1])
         return f"unknown key '{key}'.{did_you_mean(key, known) or ' The keys here are ' + ', '.join(known) + '.'}"
     in_seat = len(address) > 2 and address[0] == "seats"

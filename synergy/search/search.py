@@ -206,7 +206,7 @@ class Search:
             await self.inquiry.ask(ready[:1], now() + 0.01, depth=GLANCE_DEPTH).wait()
 
     async def _last_chance(self) -> None:
-        if self._forced or self.inquiry.ballots() or self.inquiry.leanings():
+        if self._forced or any(turn.leaning() for turn in self.inquiry.turns() if not turn.failed):
             return
         until = now() + self._time_left(LAST_CHANCE)
         if await self._seat_returns(until):

@@ -14,7 +14,7 @@ import signal
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import chess.engine
 
@@ -83,6 +83,10 @@ class Link(chess.engine.UciProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         process.adopt(self.pid)
+        assert self.transport is not None
+        # asyncio sets aside 256 KB for every read, which costs more than reading a line does.
+        output: Any = self.transport.get_pipe_transport(1)
+        output.max_size = 1 << 15
 
     def send_line(self, line: str) -> None:
         if not self._closed:

@@ -16,7 +16,7 @@ COUNTERS = {key: re.compile(rf" {key} +(\d{{1,18}})\b") for key in ("depth", "se
 
 
 def _counter(line: str, key: str) -> int:
-    match = COUNTERS[key].search(line)
+    match = COUNTERS[key].search(line) if key in line else None
     return int(match[1]) if match else 0
 
 
@@ -75,9 +75,12 @@ class Transcript:
         move = position.move(text)
         if move is None:
             return None
-        spelling = next((key for key in reversed(self._by_move) if position.move(key) == move), "")
-        alternatives = self._alternatives(seat, position, calibration) if len(self._by_rank) > 1 else []
-        others = tuple(other for other in alternatives if other.move != move)
+        spelling = text
+        others: tuple[Ballot, ...] = ()
+        if text not in self._by_move:
+            spelling = next((key for key in self._by_move if position.move(key) == move), "")
+        if len(self._by_rank) > 1:
+            others = tuple(other for other in self._alternatives(seat, position, calibration) if other.move != move)
         return Ballot(seat, move, self._line(spelling, calibration), ponder, others)
 
     def _alternatives(self, seat: int, position: Position, calibration: float) -> list[Ballot]:
@@ -95,7 +98,7 @@ class Transcript:
         if not (match := SCORE.search(text)):
             return None
         score: Score = Mate(int(match[2])) if match[1] == "mate" else calibrate(Cp(int(match[2])), calibration)
-        figures = WDL.search(text)
+        figures = WDL.search(text) if " wdl " in text else None
         wdl = Wdl(*map(int, figures.groups())) if figures else None
         pv = tuple(text.partition(" pv ")[2].split())
         return Line(score, pv, _counter(text, "depth"), _counter(text, "seldepth"), wdl or None)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from statistics import median
 
 from synergy.model import Ballot, Decision
 from synergy.voting.groups import group_by_move, won_by
@@ -15,7 +14,8 @@ SCORE_SPREAD = 40
 
 def weighted(ballots: Sequence[Ballot], weights: Mapping[int, float]) -> Decision:
     scores = {ballot.seat: ballot.line.score.score(mate_score=100_000) for ballot in ballots if ballot.line}
-    middle = median(scores.values()) if scores else 0
+    ordered = sorted(scores.values()) or [0]
+    middle = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
     def worth(ballot: Ballot) -> float:
         optimism = math.tanh((scores[ballot.seat] - middle) / SCORE_SPREAD) if ballot.line else -1
