@@ -23,7 +23,7 @@ from synergy.voting.groups import backers, group_by_move, led_by
 from synergy.voting.nine_rules import nine_rules
 
 # The scouts' part of a move's time or nodes, and of `Hash`.
-SCOUTING = 0.03
+SCOUTING = 0.015
 SCOUTS_HASH = 1 / 16
 # A glance is limited in nodes, because engines look at their clocks too seldom to stop after a millisecond.
 NODES_PER_SECOND = 500_000
@@ -33,7 +33,7 @@ ANALYSIS_SCOUTING = 0.1
 # The arbiter's usual time is multiplied by the first where the scouts agree, and by up to the second where not.
 HASTE, CARE = 0.85, 1.25
 # An examination's part of the soft limit, and its part of a search whose length is fixed.
-EXAMINATION = 0.5
+EXAMINATION = 0.25
 FIXED_EXAMINATION = 0.3
 # An arbiter that has frozen costs this many soft limits at most.
 LONGEST_THOUGHT = 4
@@ -86,7 +86,7 @@ class Arbiter(Strategy):
             await self._deliberate(end, end, look=end - FIXED_EXAMINATION * (end - now()))
             await self._examine(end)
             return
-        pace = HASTE + (CARE - HASTE) * self._dissent()
+        pace = HASTE + (CARE - HASTE) * self._dissent() if self._scouted() else 1
         longest = min(start + LONGEST_THOUGHT * budget.soft, end)
         await self._deliberate(longest, end, pace=pace)
         if now() + EXAMINATION * budget.soft < longest:
@@ -127,11 +127,12 @@ class Arbiter(Strategy):
         return (len(group_by_move(scouted)) - 1) / (len(scouted) - 1) if len(scouted) > 1 else 0
 
     def _challengers(self) -> list[chess.Move]:
-        """The moves that more scouts back than the arbiter's."""
+        """The moves that more scouts back than the arbiter's. One glance among several is too little to go on."""
         own = next((each for each in self.inquiry.leanings() if self._chair and each.seat == self._chair.number), None)
         scouted = self._scouted()
         support = len(backers(own.move, scouted)) if own else len(scouted)
-        return [group[0].move for group in group_by_move(scouted) if len(group) > support]
+        needed = max(support + 1, min(len(scouted), FEWEST_SCOUTS))
+        return [group[0].move for group in group_by_move(scouted) if len(group) >= needed]
 
     async def _scout(self, nodes: int, timed: bool) -> int:
         """As many scouts glance as the nodes will feed. Returns the nodes given out."""
@@ -142,7 +143,8 @@ class Arbiter(Strategy):
         if timed:
             scouts = [seat for seat in scouts if seat.round_trip < nodes / NODES_PER_SECOND]
         scouts = scouts[: max(FEWEST_SCOUTS, nodes // SMALLEST_GLANCE)]
-        if not scouts or nodes < len(scouts):
+        # On a clock this short, waking the scouts would cost more than they can tell.
+        if not scouts or nodes < (SMALLEST_GLANCE if timed else len(scouts)):
             return 0
         until = now() + 3 * nodes / NODES_PER_SECOND + 0.005 * len(scouts) if timed else None
         await self.inquiry.ask(scouts, until, nodes=nodes, stagger=SCOUT_STAGGER).wait()
