@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Synergy with the scouts' answers ignored, to measure what they add. They still glance, so both sides pay for them.
 
-    SYNERGY_CONFIG=my.yaml synergy match my.yaml benchmarks/deaf_arbiter.py --option Strategy=arbiter
+SYNERGY_CONFIG=my.yaml synergy match my.yaml benchmarks/deaf_arbiter.py --option Strategy=arbiter
 """
 
 import sys

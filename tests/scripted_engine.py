@@ -3,6 +3,7 @@
 Its first search is Synergy's warm-up, which `fault` spares unless `warm_up_fault` is given.
 """
 
+import contextlib
 import os
 import queue
 import sys
@@ -78,15 +79,20 @@ def choose(go):
     return legal[key % len(legal)] if legal else "a1a1", switches.get("score", f"cp {score}")
 
 
+def fault_once():
+    """With `once`, a fault comes only `times` times over all of this engine's lives."""
+    for time_ in range(int(switches.get("times", 1))):
+        with contextlib.suppress(FileExistsError):
+            if "once" in switches:
+                os.close(os.open(f"{switches['once']}{time_}", os.O_CREAT | os.O_EXCL))
+            return True
+    return False
+
+
 def fault_now():
     if searches == 1:
         return switches.get("warm_up_fault")
-    if "once" in switches:
-        try:
-            os.close(os.open(switches["once"], os.O_CREAT | os.O_EXCL))
-        except FileExistsError:
-            return None
-    return switches.get("fault")
+    return switches.get("fault") if fault_once() else None
 
 
 def misbehave(fault):
@@ -116,8 +122,9 @@ def search(go):
     move, score = choose(go)
     if "searchmoves" in go and "examined" in switches:
         move = switches["examined"]
+    depth = 4 if "searchmoves" in go else 5
     wdl = f" wdl {switches['wdl']}" if "wdl" in switches and values.get("UCI_ShowWDL") == "true" else ""
-    line = f"info depth 5 score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"
+    line = f"info depth {depth} score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"
     say(*switches.get("info", line).split("|"))
     if fault == "ignores_stop":
         freeze()
@@ -158,6 +165,8 @@ def main():
                 *declared,
                 "uciok",
             )
+        elif line == "ucinewgame" and "freezes_between_games" in switches and fault_once():
+            freeze()
         elif line == "isready":
             say("readyok")
         elif line.startswith("setoption name "):

@@ -92,7 +92,7 @@ def test_a_suite_scores_seats_and_strategies(config, tmp_path):
         "majority": 2,
         "optimistic": 1,
     }
-    assert len(mentions(result["left_out"], "line 3")) == 1
+    assert len(mentions(result["warnings"], "line 3")) == 1
 
 
 def test_review_adds_to_what_the_user_wrote(config, tmp_path):

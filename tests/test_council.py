@@ -156,3 +156,10 @@ def test_a_seat_that_doubles_its_scores_decides_honestly_once_calibrated(council
     assert decision(120, 1)[0] == "a2a3"
     assert decision(120, 0.5)[0] == "b2b3"
     assert decision(200, 0.5) == decision(100, 1) != decision(200, 1)
+
+
+def test_the_guis_choice_outlasts_a_new_configuration(council, config, tmp_path):
+    gui = council(scripted(), Hash=9)
+    other = config([scripted(log=tmp_path / "log")], options={"Hash": 60})
+    gui.ready("setoption name Hash value 9", f"setoption name Config File value {other}")
+    assert mentions(lines_of(tmp_path / "log"), "name Hash") == ["setoption name Hash value 9"]

@@ -35,7 +35,7 @@ def read(tmp_path, data):
         *(GAME.replace("O-O", castles) * 2 for castles in ("0-0", "O\u2013O", "o-o")),
         *(
             GAME.replace(old, new) * 2
-            for old, new in [("2. ", "\n\n2."), ("2. ", "2.\xa0"), ("$14", "+="), ("Nf3", "♘f3")]
+            for old, new in [("2. ", "\n\n2."), ("2. ", "2.\xa0"), ("$14", "+="), (" $14", "+="), ("Nf3", "♘f3")]
         ),
         *(GAME.replace(old, new) * 2 for old, new in [("Nf3", "Ng1-f3"), ("1...", "1…"), (" 1-0\n", "\n")]),
         GAME.replace("{très [%clk 0:01:00]}", "; très [%clk 0:01:00]\n") * 2,

@@ -85,7 +85,7 @@ def test_forfeits_are_counted_by_cause(tmp_path, rivals, fault, cause):
 
 
 def test_the_sprt_stops_a_one_sided_match(rivals):
-    result = run_json("match", *rivals[::-1], "--sprt", "0,100")
+    result = run_json("match", "--sprt", "-5,100", *rivals[::-1])
     assert result["sprt"]["accepted"] == "H0" and 4 < result["losses"] == result["games"] < 60
 
 
@@ -109,6 +109,8 @@ def test_an_interrupted_match_resumes(tmp_path, how):
     assert run_json(*arguments)["wins"] == 16 and pgn.read_text().startswith(kept)
     assert len({game.headers["Round"] for game in games_in(pgn)}) == len(games_in(pgn)) == 16
     whole = pgn.read_text()
+    (tmp_path / "edited.epd").write_text("\n".join(lines_of(BUILT_IN)[::2]))
+    assert "another name" in run(*arguments, "--openings", "edited.epd", code=1).stderr
     assert "another name" in run(*arguments, "--tc", "5", code=1).stderr and pgn.read_text() == whole
 
 

@@ -1,5 +1,6 @@
 """The parser and the state table, with no process."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -87,3 +88,17 @@ def test_a_position_follows_take_backs_and_keeps_long_histories_short():
     assert position.command(False) == "position startpos moves e2e4 c7c5"
     position.follow(["g1f3", "g8f6", "f3g1", "f6g8"] * 500)
     assert len(position.command(False).partition(" moves ")[2].split()) == 100
+
+
+@pytest.mark.parametrize(
+    ("line", "limits"),
+    [
+        ("wtime 9000 btime 9000 depth 0 nodes 0 mate 0 movetime 0", Limits(9)),
+        ("wtime 0 btime 0 movetime 5000", Limits(movetime=5)),
+        ("wtime 0 btime 0 depth 20 nodes 0", Limits(depth=20)),
+        ("wtime 0 btime 9000 depth 20", Limits(0, depth=20)),
+        ("movetime 0", Limits(movetime=0)),
+    ],
+)
+def test_limits_filled_with_zero_are_unused(line, limits):
+    assert wire.parse(f"go {line}").limits(Position()) == limits

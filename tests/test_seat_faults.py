@@ -122,3 +122,38 @@ def test_a_missing_program_costs_only_its_seat(council):
     gui = council(SOUND, "stokfish")
     assert mentions(gui.heard, "'stokfish' was not found. Did you mean 'stockfish'?")
     assert gui.move() == "e2e4"
+
+
+def test_a_seat_that_failed_often_is_still_waited_for_when_it_is_the_only_one(council, tmp_path):
+    gui = council(scripted(move="g2g4", fault="crash", once=tmp_path / "once", times=4))
+    gui.send("go ponder wtime 300000 btime 300000")
+    eventually((tmp_path / "once2").exists)
+    gui.during(0.5)
+    gui.send("ponderhit")
+    assert gui.until("bestmove")[-1] == "bestmove g2g4"
+
+
+def test_a_late_arbiters_deep_line_beats_a_glance(council):
+    late = scripted(move="d2d4", fault="ignores_stop", info="info depth 25 score cp 9 nodes 900000 pv d2d4")
+    assert council(SOUND, late, Strategy="arbiter").move("go movetime 600") == "d2d4"
+
+
+def test_an_arbiter_that_is_starting_does_not_hold_up_the_move(launch, config):
+    gui = launch("--config", config([SOUND, scripted(start_delay=60)], options={"Strategy": "arbiter"}))
+    gui.send("uci")
+    gui.until("uciok")
+    assert mentions(gui.search("go wtime 100000 btime 100000", seconds=5), "standing in for the arbiter")
+
+
+def test_the_stand_in_for_a_lost_arbiter_gets_its_share(council, tmp_path):
+    council(scripted(log=tmp_path / "log"), SOUND, "missing", Strategy="arbiter", Hash=50)
+    eventually(
+        lambda: {"setoption name Threads value 3", "setoption name Hash value 48"} <= set(lines_of(tmp_path / "log"))
+    )
+
+
+def test_a_seat_that_freezes_between_games_is_restarted(council, tmp_path):
+    gui = council(SOUND, scripted(move="d2d4", freezes_between_games=1, once=tmp_path / "once"), Hash=2)
+    gui.ready("ucinewgame")
+    eventually(lambda: gui.move() == "d2d4", 15)
+    assert mentions(gui.heard, "was not ready after 8 s")

@@ -160,7 +160,7 @@ def test_a_roster_from_real_engines(tmp_path):
         == [seat.name for seat in load_config("c.yaml").seats]
         == ["stockfish"]
     )
-    reasons = {each["name"]: each["reason"] for each in result["left_out"]}
+    reasons = {each["name"]: each["reason"] for each in result["omitted"]}
     assert (
         "near-twin" in reasons["stockfish_2"] and "weaker" in reasons["glaurung"] and "not found" in reasons["nobody"]
     )

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shutil
 
 import psutil
 import pytest
@@ -19,6 +20,7 @@ from tests.support import (
     run,
     scripted,
     stockfish,
+    write_config,
 )
 
 NEAR = scripted(move="e2e4", thinks=1)
@@ -119,3 +121,20 @@ def test_doctor_shows_the_round_trip_and_names_causes(config, server, relay, far
     assert float(re.search(r"([\d.]+) ms", said)[1]) >= 50 and not (server.folder / "none").exists()
     for seat, cause in ((2, "key was refused"), (3, "host key is unknown"), (4, "engine is missing")):
         assert cause in mentions(said.splitlines(), f"Fault: seat {seat}")[0]
+
+
+def test_a_near_seat_stands_in_for_an_arbiter_that_is_too_far_for_the_clock(council, far, relay):
+    relay.round_trip = 0.3
+    gui = council(scripted(move="e2e4"), far(), Strategy="arbiter")
+    assert mentions(gui.search("go wtime 900 btime 900"), "e2e4, seat 1, standing in")
+    assert gui.move("go wtime 90000 btime 90000") == "d2d4"
+
+
+def test_a_remote_seat_reconnects_when_its_configuration_is_gone(launch, far, relay, tmp_path):
+    (tmp_path / "gone").mkdir()
+    gui = launch("--config", write_config(tmp_path / "gone" / "c.yaml", [NEAR, far()]))
+    gui.ready("uci")
+    shutil.rmtree(tmp_path / "gone")
+    relay.cut()
+    gui.until("info string seat 2")
+    eventually(lambda: gui.move("go movetime 400") == "d2d4")

@@ -84,9 +84,19 @@ def _seat(document: Document, address: Address, section: SeatSection) -> SeatCon
         calibration=section.calibration,
         where=document.where((*address, "command")),
         weight=section.weight,
-        ssh=tuple(_expanded(document, (*address, "ssh"), word) for word in section.ssh),
+        ssh=_ssh_arguments(document, (*address, "ssh"), section.ssh),
         threads=section.threads,
         hash=section.hash,
+    )
+
+
+def _ssh_arguments(document: Document, address: Address, written: list[str]) -> tuple[str, ...]:
+    """A key or a settings file is taken from beside the configuration."""
+    words = [_expanded(document, address, word) for word in written]
+    flags = ["", *words]
+    return tuple(
+        str(document.path.parent / word) if flags[at] in ("-i", "-F") and word != "none" else word
+        for at, word in enumerate(words)
     )
 
 

@@ -14,6 +14,8 @@ from synergy.seats.turn import Order, Turn
 
 # Copies of an engine that count the same nodes search the same tree, and would only ever repeat one opinion.
 TWIN_STAGGER = 0.25
+# A second look at a few moves starts from the first one's hash, and so may end this many plies short of it.
+NARROW_LEEWAY = 2
 
 
 def _node_shares(total: int, identities: Sequence[object], stagger: float) -> list[int]:
@@ -83,10 +85,10 @@ class Inquiry:
         """The ballots as they would be if every seat stopped now."""
         return self._deepest((turn, turn.leaning()) for turn in self.turns() if not turn.failed)
 
-    @staticmethod
-    def _deepest(answers: Iterable[tuple[Turn, Ballot | None]]) -> list[Ballot]:
+    def _deepest(self, answers: Iterable[tuple[Turn, Ballot | None]]) -> list[Ballot]:
         best: dict[int, tuple[Turn, Ballot]] = {}
         for turn, ballot in answers:
-            if ballot and (turn.seat not in best or turn.transcript.depth >= best[turn.seat][0].transcript.depth):
+            depth = turn.transcript.depth + NARROW_LEEWAY * (turn.order.moves != self.limits.searchmoves)
+            if ballot and (turn.seat not in best or depth >= best[turn.seat][0].transcript.depth):
                 best[turn.seat] = turn, ballot
         return [best[seat][1] for seat in sorted(best)]

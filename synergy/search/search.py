@@ -99,11 +99,12 @@ class Search:
         limits = self._limits
         if shortcuts and self._from_book():
             return
-        if not any(seat.state is State.READY or seat.may_return for seat in self._council.seats):
-            for seat in self._council.seats:
-                seat.revive()
+        self._revive_if_hopeless()
         if self._pondering and self._ponders_without_end:
             await self._within(None, self._analyse)
+        if self._pondering and self._ponders_without_end and not self.inquiry.leanings():
+            # Every seat has failed. At `ponderhit` they get another chance.
+            await self._within(None, lambda: asyncio.get_running_loop().create_future())
         if self.budget:
             self._forced = shortcuts and len(list(islice(self._board.generate_legal_moves(), 2))) == 1
             if self._pondering:
@@ -115,6 +116,11 @@ class Search:
         elif not self._ponders_without_end:
             await self._within(None, self._analyse)
         await self._last_chance()
+
+    def _revive_if_hopeless(self) -> None:
+        if not any(seat.state is State.READY or seat.may_return for seat in self._council.seats):
+            for seat in self._council.seats:
+                seat.revive()
 
     def _from_book(self) -> bool:
         file, limits = self._settings[options.BOOK_FILE], self._limits
@@ -158,6 +164,7 @@ class Search:
         def ready() -> bool:
             return any(seat.state is State.READY and seat.can_follow(position) for seat in seats)
 
+        self._revive_if_hopeless()
         await self._council.wait_for(lambda: ready() or not any(seat.may_return for seat in seats), until)
         return ready() and not self.inquiry.ballots()
 

@@ -20,6 +20,9 @@ class Council:
         self.threads = 1
         self.move_due = 0.0
         self.watchers: list[Callable[[], None]] = []
+        self._settings = Settings()
+        self._sharing: Sharing = equal_shares
+        self._arbiter_lost = False
         self._closing: set[asyncio.Task[None]] = set()
 
     @property
@@ -33,8 +36,20 @@ class Council:
         for seat in self.all_seats:
             if seat not in self.seats:
                 self._switch_off(seat)
-        local = [seat for seat in self.seats if not seat.config.ssh]
-        shares = sharing([seat.config for seat in local], settings) if local else []
+        self._settings, self._sharing = settings, sharing
+        self._share_out()
+
+    def succession(self) -> list[Seat]:
+        """The arbiter, then who would stand in for it: its twins, then the others from seat 1."""
+        seats = [*self.seats[-1:], *self.seats[:-1]]
+        return sorted(seats, key=lambda seat: seat.config.identity != seats[0].config.identity)
+
+    def _share_out(self) -> None:
+        settings, local = self._settings, [seat for seat in self.seats if not seat.config.ssh]
+        # The last seat may get the lion's share. That should be the one on this machine that would take the chair.
+        heir = next((seat for seat in self.succession() if seat in local and not seat.lost), None)
+        local.sort(key=lambda seat: seat is heir)
+        shares = self._sharing([seat.config for seat in local], settings) if local else []
         for seat, share in zip(local, shares, strict=True):
             seat.wish(wishes(share, settings, remote=False), share.threads)
         for seat in self.seats:
@@ -50,6 +65,9 @@ class Council:
             seat.clear_hash()
 
     def changed(self) -> None:
+        if len(self.seats) > 1 and self.seats[-1].lost != self._arbiter_lost:
+            self._arbiter_lost = not self._arbiter_lost
+            self._share_out()
         for watcher in tuple(self.watchers):
             watcher()
 

@@ -55,9 +55,10 @@ class Link(chess.engine.UciProtocol):
     async def open(cls, config: SeatConfig, label: str, is_seat: bool = True) -> Self:
         process.prepare()
         environment = {**os.environ, SEAT_MARKER: "1"} if is_seat else None
+        folder = config.folder if config.folder.is_dir() else None  # The configuration's folder may be gone by now.
         try:
             _, link = await cls.popen(
-                remote.command_line(config), cwd=config.folder, env=environment, **process.spawn_options()
+                remote.command_line(config), cwd=folder, env=environment, **process.spawn_options()
             )
         except OSError as error:
             raise StartError(_why_not_started(config, error)) from None

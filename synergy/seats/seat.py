@@ -24,6 +24,8 @@ KILL_AFTER_STOP = 0.8
 PATIENCE_AT_START, PATIENCE_LATER = 10.0, 4.0
 # Loading a large network, hash or tablebase set can be slow. The others play meanwhile.
 PREPARE_LIMIT = 90.0
+# Megabytes of hash in a second.
+SLOWEST_CLEARING = 100
 
 
 class State(enum.Enum):
@@ -72,7 +74,12 @@ class Seat:
     @property
     def may_return(self) -> bool:
         """Whether there is hope of an answer soon, when no other seat can give one."""
-        return self.state in (State.STARTING, State.THINKING, State.BACKING_OFF) and self.failures <= 2
+        return self.state in (State.STARTING, State.THINKING) or (self.state is State.BACKING_OFF and self.failures < 2)
+
+    @property
+    def lost(self) -> bool:
+        """Whether it has failed again after a restart, and is not back."""
+        return self.failures >= 2 and self.state not in (State.READY, State.THINKING)
 
     @property
     def round_trip(self) -> float:
@@ -117,8 +124,11 @@ class Seat:
         self._task = asyncio.create_task(self._get_ready())
 
     async def _get_ready(self) -> None:
+        limit = PREPARE_LIMIT
+        if self.link and "options" not in self._chores:
+            limit = min(limit, 2 * PATIENCE_LATER + int(self._wishes.get("hash", 0)) / SLOWEST_CLEARING)
         try:
-            async with asyncio.timeout(PREPARE_LIMIT):
+            async with asyncio.timeout(limit):
                 if self.link is None:
                     await self._start()
                 while self._chores:
@@ -126,7 +136,7 @@ class Seat:
         except StartError as error:
             self._fail(f"could not start: {self.config.where and self.config.where + ': '}{error}")
         except TimeoutError:
-            cause = f"was not ready after {PREPARE_LIMIT:.0f} s"
+            cause = f"was not ready after {limit:.0f} s"
             self._fail(self.link.with_last_words(cause) if self.link else cause)
         except Exception as error:
             self._fail(self.link.fault if self.link and self.link.fault else f"could not start: {error!r}")

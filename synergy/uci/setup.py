@@ -90,13 +90,11 @@ class Setup:
             self._say(f"{option.name} must be between {option.low} and {option.high}; {value} is used")
         # Choosing a faulty file again reads it again: the user may have mended it.
         reload = option is options.CONFIG_FILE and (value != self.settings[option] or bool(value and self.fault))
-        if value == self.settings[option] and not reload:
-            return
         self._chosen[option] = value
         if reload:
             self._retire()
             self._load()
-        else:
+        elif value != self.settings[option]:
             self._apply()
 
     def _apply(self) -> None:

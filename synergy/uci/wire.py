@@ -148,8 +148,9 @@ def _go(words: list[str]) -> Go:
         else:
             unknown.append(word)
     # Some hosts fill the limits that they do not use with 0.
-    for unused in ("depth", "nodes", "mate"):
-        if numbers.get(unused, 1) <= 0 and numbers.keys() & {"wtime", "btime", "movetime"}:
-            del numbers[unused]
+    groups = (("wtime", "btime"), ("movetime",), ("depth",), ("nodes",), ("mate",))
+    unused = [keys for keys in groups if not any(numbers.get(key) for key in keys)]
+    if len(unused) < len(groups):
+        numbers = {key: number for key, number in numbers.items() if not any(key in keys for keys in unused)}
     ignored = (f"ignored '{shorten(' '.join(unknown), 40)}' in go",) if unknown else ()
     return Go(numbers, "infinite" in words, "ponder" in words, tuple(moves), ignored)

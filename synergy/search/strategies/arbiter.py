@@ -15,6 +15,7 @@ from synergy.config.records import THREAD_KEYS, SeatConfig
 from synergy.model import Ballot, Decision
 from synergy.options import Settings
 from synergy.search.inquiry import Inquiry
+from synergy.search.round import Round
 from synergy.search.strategies.base import Strategy
 from synergy.seats.seat import Seat, State
 from synergy.seats.tuning import Share, split
@@ -38,6 +39,8 @@ FIXED_EXAMINATION = 0.3
 # An arbiter that has frozen costs this many soft limits at most.
 LONGEST_THOUGHT = 4
 STOP_GRACE = 0.05
+# The part of the soft limit for which an arbiter that is still starting is waited for.
+STARTING_WAIT = 0.25
 # Wide, since glances of nearly one size end at the same depth with the same move.
 SCOUT_STAGGER = 1.2
 
@@ -48,6 +51,8 @@ class Arbiter(Strategy):
         self._chair: Seat | None = None
         self._first_choice: chess.Move | None = None
         self._examined: list[chess.Move] = []
+        self._thoughts: list[Round] = []
+        self._hurried = False
 
     @staticmethod
     def share(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
@@ -63,6 +68,9 @@ class Arbiter(Strategy):
         arbiter_number = self.inquiry.council.arbiter_number
         number = self._chair.number if self._chair else arbiter_number
         ballot = next((ballot for ballot in ballots if ballot.seat == number), None)
+        if unfinished := self._unfinished_thought():
+            reason = f"seat {unfinished.seat} gave no answer, but its last line comes from the longest search"
+            return replace(led_by(unfinished, ballots, "arbiter", reason), authority=(unfinished,))
         if ballot is None:
             vote = nine_rules(ballots, arbiter_number)
             return replace(vote, rule="scouts", reason="the arbiter gave no ballot, so the scouts' vote decides")
@@ -76,8 +84,21 @@ class Arbiter(Strategy):
             rule, reason = "arbiter", f"{who} chose it, and {len(agreeing)} of {len(ballots) - 1} scouts agree"
         return replace(led_by(ballot, ballots, rule, reason), authority=(ballot,))
 
+    def _unfinished_thought(self) -> Ballot | None:
+        """A chair that fails or is late has often seen further than its stand-in has time to."""
+        if not self._thoughts or not self._thoughts[-1].done:
+            return None
+        turns = [turn for turn in self.inquiry.turns() if turn.ballot()]
+        silent = [turn for thought in self._thoughts for turn in thought.turns if not turn.answer]
+        longest = max([*turns, *silent], key=lambda turn: turn.transcript.nodes, default=None)
+        return longest.leaning() if longest and longest in silent else None
+
     async def think(self, budget: Budget, start: float) -> None:
         limits, end = self.inquiry.limits, start + budget.cutoff
+        await self.inquiry.council.wait_for(
+            lambda: not any(seat.awaited_until for seat in self._candidates()[:1]), start + STARTING_WAIT * budget.soft
+        )
+        self._hurried = True
         if limits.nodes or limits.depth:
             await self._count(end if budget.fixed else min(start + budget.soft, end))
             return
@@ -112,11 +133,14 @@ class Arbiter(Strategy):
         await self._scout(round(ANALYSIS_SCOUTING * NODES_PER_SECOND), timed=True)
         await self._deliberate(None, None)
 
-    def _candidates(self) -> list[Seat]:
-        """Those who can take the chair, best first: the arbiter, its twins, then the others from seat 1."""
-        seats = self.inquiry.seats
-        ranked = sorted(seats, key=lambda seat: seat.config.identity != seats[0].config.identity)
-        return self.inquiry.present(ranked)
+    def _candidates(self, until: float | None = None) -> list[Seat]:
+        """Those who can take the chair, best first. One that is still starting or too far away comes last."""
+
+        def unfit(seat: Seat) -> bool:
+            too_far = until is not None and 2 * seat.round_trip > max(until - now(), 0)
+            return too_far or (self._hurried and seat.state is not State.READY)
+
+        return sorted(self.inquiry.present(self.inquiry.council.succession()), key=unfit)
 
     def _scouted(self) -> list[Ballot]:
         return [ballot for ballot in self.inquiry.ballots() if not self._chair or ballot.seat != self._chair.number]
@@ -165,11 +189,12 @@ class Arbiter(Strategy):
         """
         inquiry, tried = self.inquiry, set()
         allowed = None if until is None else until - now()
-        while chair := next((seat for seat in self._candidates() if seat not in tried), None):
+        while chair := next((seat for seat in self._candidates(until) if seat not in tried), None):
             self._chair = chair
             overhead = inquiry.settings[options.MOVE_OVERHEAD] / 1000 + chair.round_trip
             clock = None if pace is None else lent_clock(inquiry.limits, overhead, pace)
             search = inquiry.ask([chair], until, nodes=nodes, clock=clock)
+            self._thoughts.append(search)
             if look is not None and now() < look and not await search.wait(look) and self._challengers():
                 search.stop(STOP_GRACE)
             await search.wait()

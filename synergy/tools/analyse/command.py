@@ -80,6 +80,6 @@ def command(
     with open_batch(spec.seats_in_use(), jobs, scheduler, spec.settings()[options.THREADS]) as batch:
         result = run_suite(batch, spec, flags.limits(seconds, nodes, depth, SUITE_SECONDS), Path(text), total, as_json)
     if as_json:
-        terminal.print_json("suite", result | {"left_out": skipped})
+        terminal.print_json("suite", result | {"warnings": skipped})
     else:
         show_suite(result)

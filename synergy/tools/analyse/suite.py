@@ -101,7 +101,7 @@ def run_suite(
             if detailed:
                 about = {"line": problem.line, "id": problem.name, "fen": problem.fen}
                 answers = {
-                    "seats": [by_seat.get(seat) for seat in range(1, len(spec.seats) + 1)],
+                    "moves": [by_seat.get(seat) for seat in range(1, len(spec.seats) + 1)],
                     "strategies": by_strategy,
                 }
                 details.append({**about, "bm": problem.best, "am": problem.avoid, **answers})

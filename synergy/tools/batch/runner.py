@@ -48,10 +48,14 @@ def open_batch(
     seats: Sequence[SeatConfig], jobs: int | None, scheduler: str | None, threads: int = 1
 ) -> Iterator[Batch]:
     """Raises ToolError unless every worker can start the seats. `threads` is what one task keeps busy."""
+    if jobs and scheduler:
+        raise ToolError(
+            "--jobs is for this machine. With --scheduler, the cluster's workers decide how many run at once."
+        )
     try:
         if scheduler:
             with cluster_executor(scheduler, seats) as (executor, slots, names):
-                yield Batch(executor, jobs or IN_FLIGHT_PER_WORKER * slots, names)
+                yield Batch(executor, IN_FLIGHT_PER_WORKER * slots, names)
         else:
             names, jobs = prove(seats), jobs or max(1, core_count() // threads)
             with local_executor(jobs) as executor:

@@ -1,6 +1,8 @@
 """The `match` command."""
 
 import math
+import re
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -15,6 +17,7 @@ from synergy.tools.match.summary import show, summary
 from synergy.tools.match.terms import TimeControl
 
 DEFAULT_CONTROL = TimeControl(10, 0.1)
+DEFAULT_SPRT = "0,10"
 DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
 
 
@@ -30,7 +33,18 @@ def _hypotheses(text: str) -> tuple[float, float]:
     return elo0, elo1
 
 
-@click.command()
+class OptionalBounds(click.Command):
+    """click would take a side for the bounds of --sprt, and a negative bound for a flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--sprt" in args:
+            at = args.index("--sprt")
+            bounds = list(takewhile(re.compile(r"[-+.,:\d]+").fullmatch, args[at + 1 :]))
+            args = [*args[:at], f"--sprt={','.join(bounds) or DEFAULT_SPRT}", *args[at + 1 + len(bounds) :]]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=OptionalBounds)
 @click.argument("a", required=False)
 @click.argument("b", required=False)
 @click.option("--games", type=flags.COUNT, help=f"An even number. Default: {DEFAULT_GAMES}, or until --sprt decides.")
@@ -46,9 +60,7 @@ def _hypotheses(text: str) -> tuple[float, float]:
 @click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for both sides.")
 @click.option("--option-a", multiple=True, metavar="NAME=VALUE", help="A UCI option for A.")
 @click.option("--option-b", multiple=True, metavar="NAME=VALUE", help="A UCI option for B.")
-@click.option(
-    "--sprt", metavar="[ELO0,ELO1]", is_flag=False, flag_value="0,10", help="Stop once one of two leads is shown."
-)
+@click.option("--sprt", metavar="[ELO0,ELO1]", help=f"Stop once one of two leads is shown. Default: {DEFAULT_SPRT}.")
 @click.option("--adjudication/--no-adjudication", default=True, help="End games on which both sides agree.")
 @click.option("--pgn", type=flags.OUTPUT_FILE, help="Keep the games in this file, and resume from it.")
 @flags.jobs

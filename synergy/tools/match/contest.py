@@ -28,23 +28,23 @@ class Contest:
     @property
     def match_id(self) -> str:
         """Not the number of games, so that a finished match can be made longer."""
-        first = self.openings[0]
-        opening = (first.fen, first.chess960, first.moves)
-        return fingerprint(self.a.essence(), self.b.essence(), opening, str(self.control), self.adjudicate)
+        return fingerprint(self.a.essence(), self.b.essence(), self.openings[0].id, str(self.control), self.adjudicate)
+
+    def _opening(self, number: int) -> Opening:
+        return self.openings[number // 2 % len(self.openings)]
 
     def llr(self, tally: Tally) -> float:
         return log_likelihood_ratio(tally.pairs, *self.sprt) if self.sprt else 0
 
     def play(self, batch: Batch, pgn: Path | None = None, label: str = "Games") -> Tally:
         """Without `pgn`, the games are kept only until the match is over."""
-        record = Record(pgn or work_folder() / f"match-{self.match_id}.pgn", self.match_id)
+        path = pgn or work_folder() / f"match-{self.match_id}.pgn"
+        record = Record(path, self.match_id, lambda number: self._opening(number) if number < self.games else None)
         tally = record.tally
         if tally.games:
             terminal.note(f"Going on from the {tally.games} games in {record.path}.")
         pairings = (
-            Pairing(
-                number, self.a, self.b, self.openings[number // 2 % len(self.openings)], self.control, self.adjudicate
-            )
+            Pairing(number, self.a, self.b, self._opening(number), self.control, self.adjudicate)
             for number in range(self.games)
             if number not in tally.half_points and abs(self.llr(tally)) < LLR_BOUND
         )

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import chess
@@ -12,7 +13,7 @@ from synergy.tools.errors import ToolError
 from synergy.tools.files.pgn import RawGame, raw_games
 from synergy.tools.files.text import replacing
 from synergy.tools.match.tally import WHITE_HALF_POINTS, Tally
-from synergy.tools.match.terms import Pairing, PlayedGame
+from synergy.tools.match.terms import Opening, Pairing, PlayedGame
 
 VERSION = 1
 FIRST_LINE = '[Event "Synergy match"]'
@@ -21,8 +22,8 @@ FIRST_LINE = '[Event "Synergy match"]'
 class Record:
     """`match_id` stands for the sides and the terms, so that games of two matches are never added up."""
 
-    def __init__(self, path: Path, match_id: str) -> None:
-        self.path, self._match_id = path, match_id
+    def __init__(self, path: Path, match_id: str, opening_of: Callable[[int], Opening | None] = lambda _: None) -> None:
+        self.path, self._match_id, self._opening_of = path, match_id, opening_of
         self.tally = Tally()
         if path.exists():
             self._resume()
@@ -59,6 +60,8 @@ class Record:
         except (KeyError, ValueError):
             raise self._foreign(game) from None
         number = 2 * (int(round_[1]) - 1) + int(round_[2]) - 1
+        if (opening := self._opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
+            raise self._foreign(game)
         self.tally.add(number, game.result, tags.get("Termination", ""), tags.get("Forfeit") == "White", cpu)
 
     def add(self, pairing: Pairing, played: PlayedGame) -> None:
@@ -84,6 +87,7 @@ class Record:
             BlackCpuSeconds=str(cpu[1]),
             SynergyMatchVersion=str(VERSION),
             SynergyMatchId=self._match_id,
+            SynergyOpeningId=opening.id,
         )
         white_to_move = start.board.turn == (len(played.moves) % 2 == 0)
         if played.termination not in ("normal", "adjudication"):

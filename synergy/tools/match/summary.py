@@ -23,6 +23,7 @@ def summary(contest: Contest, tally: Tally) -> dict[str, Any]:
             "hash": side.hash,
             "nodes": side.nodes,
             "cpu_seconds": round(cpu, 2),
+            "remote_seats": sum(bool(seat.ssh) for seat in side.seats),
             "forfeits": {cause: forfeits[cause] for cause in FORFEITS.values()},
         }
         for key, side, cpu, forfeits in zip("ab", (contest.a, contest.b), tally.cpu, tally.forfeits, strict=True)
@@ -76,5 +77,7 @@ def show(result: dict[str, Any]) -> None:
         accepted = {"H1": f"{sprt['elo1']:+g} Elo is accepted", "H0": f"{sprt['elo0']:+g} Elo is accepted"}
         terminal.say(f"SPRT: LLR {sprt['llr']} of +/-{sprt['bound']}: {accepted.get(sprt['accepted'], 'undecided')}.")
     cpu_a, cpu_b = result["a"]["cpu_seconds"], result["b"]["cpu_seconds"]
-    if cpu_b and abs(cpu_a / cpu_b - 1) > FAIR_CPU:
+    if result["a"]["remote_seats"] or result["b"]["remote_seats"]:
+        terminal.say("The CPU of remote seats is not counted, so this is no result on equal CPU.")
+    elif cpu_b and abs(cpu_a / cpu_b - 1) > FAIR_CPU:
         terminal.say(f"A used {cpu_a / cpu_b:.2f} times B's CPU, so this is no result on equal CPU.")

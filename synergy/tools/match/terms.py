@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from synergy.config.records import SeatConfig
-from synergy.tools.councils import CouncilSpec, seat_essence
+from synergy.tools.councils import CouncilSpec, fingerprint, seat_essence
 
 TIME_CONTROL = re.compile(r"(?:(\d{1,4})/)?(?:(\d{1,4}):)?(\d{1,6}(?:\.\d+)?)(?:\+(\d{1,6}(?:\.\d+)?))?")
 
@@ -51,6 +51,10 @@ class Opening:
     fen: str | None
     chess960: bool = False
     moves: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return fingerprint(self.fen, self.chess960, self.moves)
 
 
 @dataclass(frozen=True)

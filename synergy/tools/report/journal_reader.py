@@ -33,12 +33,12 @@ class _Absence(BaseModel):
 
 
 class _Entry(_Ballot):
-    time: str
+    timestamp: str
     game: str
     kind: str
     start: str
     chess960: bool
-    moves: str
+    moves: list[str]
     seats: list[str]
     rule: str
     reason: str
@@ -70,7 +70,7 @@ def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tup
     """Sorted on disk, so that memory does not grow with the journal."""
     with contextlib.closing(sqlite3.connect("")) as index:
         index.execute("CREATE TABLE entry (game, time, place, data)")
-        rows = ((entry.game, entry.time, where, entry.model_dump_json()) for where, entry in _entries(files, warn))
+        rows = ((entry.game, entry.timestamp, where, entry.model_dump_json()) for where, entry in _entries(files, warn))
         index.executemany("INSERT INTO entry VALUES (?, ?, ?, ?)", rows)
         ordered = "SELECT place, data FROM entry ORDER BY min(time) OVER (PARTITION BY game), game, rowid"
         for where, data in index.execute(ordered):
@@ -123,7 +123,7 @@ class _Thread:
         self.game.moves += filter(None, [self._chosen])
         role = " and ".join(chess.COLOR_NAMES[colour].title() for colour in chess.COLORS if colour in self._colours)
         self.game.title = (
-            f"{self.first.time[:16].replace('T', ' ')} UTC, {f'Synergy as {role}' if role else 'analysis'}"
+            f"{self.first.timestamp[:16].replace('T', ' ')} UTC, {f'Synergy as {role}' if role else 'analysis'}"
         )
         return self.game
 
@@ -138,7 +138,7 @@ def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterato
         try:
             if (position.start_fen, position.board.chess960) != (entry.start, entry.chess960):
                 position = Position(read_fen(entry.start, entry.chess960).fen(), entry.chess960)
-            position.follow(entry.moves.split())
+            position.follow(entry.moves)
             move = position.move(entry.move)
             if move is None or not all(
                 position.move(each.move) and 0 < each.seat <= len(entry.seats) for each in entry.ballots

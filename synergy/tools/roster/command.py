@@ -140,7 +140,7 @@ def command(
     omitted = {seat.name: reasons[index] for index, seat in enumerate(pool) if index not in choice.seated} | broken
     if as_json:
         terminal.print_json(
-            "roster", {"seats": seated, "left_out": [{"name": name, "reason": why} for name, why in omitted.items()]}
+            "roster", {"seats": seated, "omitted": [{"name": name, "reason": why} for name, why in omitted.items()]}
         )
     else:
         table = terminal.table("Seat", "Engine", "Why")

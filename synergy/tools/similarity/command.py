@@ -120,7 +120,7 @@ def command(
         twins = [[likeness.labels[index] for index in pair] for pair in likeness.twins]
         found = {"engines": likeness.labels, "files": list(map(str, files)), "positions": likeness.compared}
         terminal.print_json(
-            "similarity-result", {**found, **likeness.matrices, "calibration": likeness.scales, "twins": twins}
+            "similarity", {**found, **likeness.matrices, "calibration": likeness.scales, "twins": twins}
         )
     else:
         _show(likeness)

@@ -11,7 +11,7 @@ from synergy.tools.similarity.measures import EDGES, Opinions
 Matrix = list[list[float | None]]
 TITLES = {"rms": "RMS", "calibrated_rms": "Calibrated RMS", "sim": "SIM", "same_move": "Same move, %"}
 # One engine that searches twice stays below this, and two networks do not.
-TWIN_DISTANCE = 0.2
+TWIN_DISTANCE = 0.15
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from synergy.tools.errors import ToolError
 from synergy.tools.files.epd import read_epd
 
 # The largest deviation, in centipawns, of dev0 to dev4. They are not published: benchmarks/sim_edges.py fits them.
-EDGES = (15, 35, 55, 80, 105)
+EDGES = (15, 32, 52, 73, 96)
 # EPD writes a mate as 32767 less its plies.
 MATE, LEAST_MATE = 32767, 30_000
 CENTIPAWNS = re.compile(r"[-+]?\d{1,9}(\.0*)?")

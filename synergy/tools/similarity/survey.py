@@ -23,7 +23,7 @@ from synergy.tools.files.epd import parse_line, position_of
 from synergy.tools.files.text import replacing, text_lines
 from synergy.tools.similarity.measures import MATE
 
-FORMAT, VERSION = "synergy-similarity", 1
+FORMAT, VERSION = "synergy-similarity-run", 1
 BUILT_IN = Path(__file__).parents[2] / "data" / "positions.epd"
 POSITIONS_PER_TASK = 5
 ATTEMPTS = 2
