@@ -32,6 +32,11 @@ def decode_file(data: bytes) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def is_one_line(text: str) -> bool:
+    """Whether nothing in it could end a line or steer a terminal."""
+    return not any(char < " " or "\x7f" <= char <= "\x9f" or char in "\u2028\u2029" for char in text)
+
+
 def shorten(text: str, limit: int = 80) -> str:
     """One printable line, for quoting input in a message."""
     line = "".join(char if char.isprintable() else " " for char in text[:limit].strip())

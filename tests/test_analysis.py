@@ -131,8 +131,13 @@ def test_review_of_chess960_from_a_fen(config, tmp_path):
 def test_marks_go_by_the_loss_in_expected_score(draws, nags):
     game = chess.pgn.Game()
     game.add_variation(chess.Move.from_uci("g2g4"))
-    level = {"move": "e2e4", "pv": ["e2e4"], "cp": 0, "mate": None, "wdl": [0, 1000, 0]}
-    annotate(game, {0: level, 1: level | {"cp": 80, "wdl": [1000 - draws, draws, 0]}})
+
+    def record(cp, *draws):
+        ballots = [{"seat": seat, "wdl": [1000 - share, share, 0]} for seat, share in enumerate(draws, 1)]
+        return {"move": "e2e4", "pv": ["e2e4"], "cp": cp, "mate": None, "rule": "rule 9", "ballots": ballots}
+
+    # The first seat is always sure of a win, which is no reason for a mark.
+    annotate(game, {0: record(0, 0, 1000, 1000), 1: record(80, 0, draws, draws)})
     assert game.next().nags == nags and len(game.variations) == 1 + len(nags)
     assert game.next().eval().white().score() == -80
 

@@ -46,6 +46,10 @@ def test_version_1_opens_whole():
     }
 
 
+def test_a_name_may_hold_joined_characters(tmp_path):
+    assert load(tmp_path, "seats:\n  - {name: a\u200db, command: x}").seats[0].name == "a\u200db"
+
+
 def test_the_example_is_a_configuration():
     assert len(load_config(str(ROOT / "config" / "synergy.example.yaml")).seats) == 8
 

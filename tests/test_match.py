@@ -29,6 +29,12 @@ def rivals(tmp_path):
     )
 
 
+def test_the_figures_that_fastchess_gave_for_100_games():
+    pairs = [8, 0, 23, 4, 15]
+    figures = (pentanomial_elo(pairs).value, pentanomial_elo(pairs).margin, log_likelihood_ratio(pairs, 0, 10))
+    assert figures == pytest.approx((63.23, 67.51, 0.49), abs=0.005)
+
+
 def test_elo_by_hand():
     # The mean is 0.6 and the variance of a pair 0.065, so the range is 0.6 +/- 0.04997.
     elo = pentanomial_elo([5, 10, 40, 30, 15])

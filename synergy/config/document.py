@@ -10,7 +10,7 @@ import yaml
 
 from synergy.config.records import ConfigError
 from synergy.options import name_key
-from synergy.textfile import decode_file, shorten
+from synergy.textfile import decode_file, is_one_line, shorten
 
 Data = str | list["Data"] | dict[str, "Data"] | None
 Address = tuple[str | int, ...]
@@ -107,7 +107,7 @@ class Document:
         typed = self.yaml[node.start_mark.index : node.end_mark.index]
         if DRIVE_IN_DOUBLE_QUOTES.match(typed):
             raise self._error_at(line, WINDOWS_PATH_REMEDY)
-        if not text.isprintable():
+        if not is_one_line(text):
             remedy = WINDOWS_PATH_REMEDY if typed.startswith('"') else "Write it on one line."
             raise self._error_at(line, f"a value cannot hold a line break or a control character. {remedy}")
         if text.startswith(("\u201c", "\u2018", "\u201e")):

@@ -12,6 +12,7 @@ from synergy.config.document import Address, Document
 from synergy.config.records import THREAD_KEYS, Config, SeatConfig, SeatOption
 from synergy.config.schema import SeatSection, validate
 from synergy.options import Option, Value, name_key
+from synergy.textfile import is_one_line
 
 PATH_OPTION = re.compile(r"file|path|dir|folder|net|nnue|weights|book", re.IGNORECASE)
 
@@ -35,7 +36,7 @@ def _folders(document: Document) -> list[Path]:
 
 def _expanded(document: Document, address: Address, text: str) -> str:
     text = places.expand(text)
-    if not text.isprintable():
+    if not is_one_line(text):
         raise document.error(address, "an environment variable here holds a line break. Change the variable.")
     return text
 

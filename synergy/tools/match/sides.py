@@ -10,6 +10,7 @@ from synergy.config import discovery, places
 from synergy.config.loader import load_config
 from synergy.config.records import THREAD_KEYS, Config, SeatConfig, SeatOption
 from synergy.options import Option, Value, name_key
+from synergy.textfile import is_one_line
 from synergy.tools.councils import CouncilSpec, engine_named
 from synergy.tools.errors import ToolError
 from synergy.tools.match.terms import Side
@@ -25,7 +26,7 @@ def written_options(texts: Sequence[str]) -> Written:
     written = {}
     for text in texts:
         name, equals, value = text.partition("=")
-        if not (equals and name.strip() and text.isprintable()):
+        if not (equals and name.strip() and is_one_line(text)):
             raise ToolError(f"{text!r} is no option. Write NAME=VALUE, such as Threads=2.")
         written[name_key(name)] = name.strip(), value.strip()
     return written

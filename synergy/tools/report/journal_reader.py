@@ -4,11 +4,12 @@ import contextlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import chess
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from synergy.journal import FORMAT, VERSION
 from synergy.position import Position, PositionError, read_fen
@@ -33,9 +34,9 @@ class _Absence(BaseModel):
 
 
 class _Entry(_Ballot):
-    timestamp: str
+    timestamp: AwareDatetime
     game: str
-    kind: str
+    kind: Literal["move", "analysis", "ponder miss"]
     start: str
     chess960: bool
     moves: list[str]
@@ -70,7 +71,10 @@ def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tup
     """Sorted on disk, so that memory does not grow with the journal."""
     with contextlib.closing(sqlite3.connect("")) as index:
         index.execute("CREATE TABLE entry (game, time, place, data)")
-        rows = ((entry.game, entry.timestamp, where, entry.model_dump_json()) for where, entry in _entries(files, warn))
+        rows = (
+            (entry.game, entry.timestamp.timestamp(), where, entry.model_dump_json())
+            for where, entry in _entries(files, warn)
+        )
         index.executemany("INSERT INTO entry VALUES (?, ?, ?, ?)", rows)
         ordered = "SELECT place, data FROM entry ORDER BY min(time) OVER (PARTITION BY game), game, rowid"
         for where, data in index.execute(ordered):
@@ -123,7 +127,7 @@ class _Thread:
         self.game.moves += filter(None, [self._chosen])
         role = " and ".join(chess.COLOR_NAMES[colour].title() for colour in chess.COLORS if colour in self._colours)
         self.game.title = (
-            f"{self.first.timestamp[:16].replace('T', ' ')} UTC, {f'Synergy as {role}' if role else 'analysis'}"
+            f"{self.first.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} UTC, {f'Synergy as {role}' if role else 'analysis'}"
         )
         return self.game
 

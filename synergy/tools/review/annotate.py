@@ -1,6 +1,7 @@
 """Adds the council's findings to a game, beside what its owner wrote."""
 
 from collections.abc import Mapping
+from statistics import median
 
 import chess
 import chess.pgn
@@ -20,16 +21,18 @@ MARKS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 BETTER_LINE = 8
 
 
-def _expected(record: Record | None) -> float | None:
-    """For the side to move."""
-    return (record["wdl"][0] + record["wdl"][1] / 2) / 1000 if record and record["wdl"] else None
+def _expectations(record: Record | None) -> dict[int, float]:
+    """Each seat's expected score for the side to move. Scouts only glance, so theirs do not count."""
+    ballots = [] if record is None else [record] if record["rule"] in ("arbiter", "scout") else record["ballots"]
+    return {each["seat"]: (each["wdl"][0] + each["wdl"][1] / 2) / 1000 for each in ballots if each["wdl"]}
 
 
 def _loss(before: Record | None, after: Record | None, board: chess.Board) -> float:
-    """The board shows the position after the move."""
-    outcome = board.outcome()
-    ours, theirs = _expected(before), _expected(after) if outcome is None else 0.5 if outcome.winner is None else 0
-    return 0 if ours is None or theirs is None else round(ours - (1 - theirs), 6)
+    """The board shows the position after the move. Each seat is compared with itself, as some are always hopeful."""
+    ours, theirs = _expectations(before), _expectations(after)
+    if outcome := board.outcome():
+        theirs = dict.fromkeys(ours, 0.5 if outcome.winner is None else 0)
+    return round(median([ours[seat] - (1 - theirs[seat]) for seat in ours if seat in theirs] or [0]), 6)
 
 
 def annotate(game: chess.pgn.Game, decisions: Mapping[int, Record]) -> int:
