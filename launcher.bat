@@ -9,12 +9,13 @@ if errorlevel 103 goto find_python
 goto done
 
 :find_python
+rem Only a Python that is new enough answers 42.
 set PYTHON=py -3
-%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" <nul >nul 2>nul
-if not errorlevel 1 goto first_run
+%PYTHON% -c "import sys; sys.exit(42 * (sys.version_info >= (3, 11)))" <nul >nul 2>nul
+if "%errorlevel%"=="42" goto first_run
 set PYTHON=python
-%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" <nul >nul 2>nul
-if not errorlevel 1 goto first_run
+%PYTHON% -c "import sys; sys.exit(42 * (sys.version_info >= (3, 11)))" <nul >nul 2>nul
+if "%errorlevel%"=="42" goto first_run
 echo Synergy needs Python 3.11 or later. It is missing on this computer, or too old. 1>&2
 echo Install it from https://www.python.org/downloads/ and tick "Add python.exe to PATH". 1>&2
 rem Keeps the window open after a double click.

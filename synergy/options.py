@@ -55,7 +55,7 @@ def parse_number(text: str) -> int:
         # XBoard's adapter writes whole numbers as 16.0.
         return int(text.removesuffix(".0"))
     except ValueError:
-        raise ValueError(f"'{shorten(text)}' is not a whole number") from None
+        raise ValueError(f"'{shorten(text)}' is not a whole number with no unit") from None
 
 
 def parse_choice(text: str, choices: Iterable[str]) -> str:

@@ -106,7 +106,10 @@ def lines_of(path):
 
 def interrupt(arguments, when, how=signal.SIGINT):
     """Runs a command until `when` holds, signals its group as a terminal does, and sees that nothing is left."""
+    # A shell's background job ignores SIGINT, and would pass that on.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([*SYNERGY, *map(str, arguments)], stderr=subprocess.PIPE, text=True, process_group=0)
+    signal.signal(signal.SIGINT, handler)
     eventually(when)
     family = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, how)

@@ -214,3 +214,11 @@ def test_version_1_opens_whole(tmp_path):
     assert "2 decisions in 1 game" in run("report", SAMPLES / "journal-1.jsonl").stdout
     (tmp_path / "later.jsonl").write_text('{"format": "synergy-journal", "version": 2}')
     assert "later Synergy" in run("report", "later.jsonl", code=1).stderr
+
+
+def test_other_files_under_an_outputs_name_are_kept(config, tmp_path):
+    for name in ("in.pgn", "mine.pgn", "mine.html"):
+        (tmp_path / name).write_text(SCHOLAR)
+    run("review", "in.pgn", "--config", config([scripted()]), "--depth", 1, "--pgn", "mine.pgn", "--html", "mine.html")
+    assert [file.read_text() for file in tmp_path.glob("mine.*.bak")] == [SCHOLAR] * 2
+    assert "synergy review" in run("report", "in.pgn", code=1).stderr

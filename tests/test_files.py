@@ -61,7 +61,7 @@ def test_a_comment_may_hold_anything(tmp_path):
     ("bad", "told"),
     [
         (GAME.replace("Nc6", "Nc5"), "illegal move 2... Nc5"),
-        (GAME.replace("c5 $14", "c4"), "illegal move 1... c4"),
+        (GAME.replace("c5 $14", "c4"), "illegal move 1... c4 in a variation"),
         (GAME.replace("Nf3", "Sf3"), "'Sf3!' on line 8 is no move"),
         (GAME.replace("Nc6", "--"), "null move"),
         (GAME.replace("$14)", ""), "never closed"),
@@ -75,7 +75,7 @@ def test_a_bad_game_is_named_and_the_others_go_on(tmp_path, bad, told):
 
 
 def test_an_open_comment_does_not_swallow_the_next_game(tmp_path):
-    first, second = read(tmp_path, '[Event "a"]\n1. e4 {oops\nmore\n\n[Event "b"]\n1. d4 {fine} *')
+    first, second = read(tmp_path, '[Event "a"]\n1. e4 {oops\nmore\n\n[White "b"]\n1. d4 {fine} *')
     assert "never closed" in first and second.endswith("1. d4 { fine } *")
 
 

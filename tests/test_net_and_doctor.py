@@ -67,12 +67,16 @@ def test_halfkp_and_unknown_formats(tmp_path):
 
 
 def test_doctor_shows_each_seat_and_warns(config):
-    file = config([program("toga2"), stockfish(), stockfish()], options={"Threads": 1000, "Hash": 2})
+    file = config(
+        [program("toga2"), stockfish(), stockfish()],
+        options={"Threads": 1000, "Hash": 2, "OwnBook": True, "Book File": "no.bin"},
+    )
     lines = [" ".join(line.split()) for line in run("doctor", "--config", file).stdout.splitlines()]
     assert ".nnue" in mentions(lines, "2 stockfish Stockfish")[0] and " MB" in mentions(lines, "1 toga2")[0]
     assert {"1 no no yes no no", "3 yes yes yes yes yes"} <= set(lines)
     assert all(
-        mentions(lines, warned) for warned in ("(Toga II 3.0) plays without NNUE", "2, 3 are twins", "Threads is 1000")
+        mentions(lines, warned)
+        for warned in ("(Toga II 3.0) plays without NNUE", "2, 3 are twins", "Threads is 1000", "no.bin")
     )
     assert lines[-1] == str(ROOT / "launcher.sh")
 

@@ -86,7 +86,8 @@ class Document:
             return self._error_at(line, "a tab. YAML allows only spaces here: replace it.")
         if "double-quoted" in (error.context or "") and "\\" in self._source(line):
             return self._error_at(line, WINDOWS_PATH_REMEDY)
-        return self._error_at(line, f"{error.problem}. Check the indentation, colons, quotes and brackets here.")
+        problem = "this line does not line up with those above" if "<block" in str(error.problem) else error.problem
+        return self._error_at(line, f"{problem}. Check the indentation, colons, quotes and brackets here.")
 
     def _convert(self, node: yaml.Node, address: Address) -> Data:
         line = self._lines.setdefault(address, node.start_mark.line + 1)

@@ -103,6 +103,8 @@ def _ssh_arguments(document: Document, address: Address, written: list[str]) -> 
 
 def _local_command(document: Document, at_command: Address, section: SeatSection) -> tuple[list[str], Path]:
     """The command, and the folder to run it in."""
+    if section.command[0].lower().startswith(tuple(f"{key}:" for key in SeatSection._fields)):
+        raise document.error(at_command, "put a space after the colon.")
     written, *arguments = (_expanded(document, at_command, word) for word in section.command)
     local = _local_program(written, _folders(document))
     program = local or places.on_machine(written) or places.on_machine(written.removesuffix(".exe"))

@@ -15,7 +15,7 @@ from synergy.options import MAX_SEATS, did_you_mean
 VERSION = 1
 EXPECTED = {
     "version": "'version' must be a whole number, such as 1.",
-    "seats": f"'seats' must list 1 to {MAX_SEATS} engines, each starting with '- ', such as '- command: stockfish'.",
+    "seats": f"'seats' must list 1 to {MAX_SEATS} engines, each after a dash and a space: '- stockfish'.",
     "command": "each seat needs a 'command': a name, a path, or a list of program and arguments.",
     "options": "'options' takes one 'Name: value' for each option, with a space after the colon.",
     "name": "'name' must be plain text.",
@@ -117,5 +117,7 @@ def _explain(error: ErrorDetails) -> str:
         known = list((SeatSection if len(address) > 1 else FileSection)._fields)
         key = str(address[-1])
         return f"unknown key '{key}'.{did_you_mean(key, known) or ' The keys here are ' + ', '.join(known) + '.'}"
+    if error["type"] == "missing" and address == ("seats",):
+        return "this file has no 'seats:'. Add them, or let `synergy init --force` write the file."
     in_seat = len(address) > 2 and address[0] == "seats"
     return EXPECTED[str(address[2] if in_seat else address[0] if address else "seats")]

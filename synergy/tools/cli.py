@@ -57,7 +57,8 @@ def run(arguments: Sequence[str]) -> None:
             stream.reconfigure(errors="replace")  # A Windows pipe cannot carry every name.
     logging.getLogger().addHandler(logging.NullHandler())
     try:
-        synergy.main(list(arguments), "synergy", standalone_mode=False, windows_expand_args=False)
+        words = [*arguments[1:], "--help"] if arguments[0] == "help" else list(arguments)
+        synergy.main(words, "synergy", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

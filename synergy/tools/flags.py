@@ -46,7 +46,8 @@ def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None
     for path in filter(None, outputs):
         for other in taken:
             if path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
-                raise ToolError(f"writing {path} would overwrite {other}. Choose another name.")
+                clash = f"would overwrite the input {other}" if other in inputs else "is asked for twice"
+                raise ToolError(f"writing {path} {clash}. Choose another name.")
         if not path.absolute().parent.is_dir():
             raise ToolError(f"the folder {path.parent} does not exist. Make it, or choose another place.")
         taken.append(path)

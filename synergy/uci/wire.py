@@ -101,7 +101,7 @@ def parse(line: str) -> Command | None:
         return None
     match = VERB.search(line)
     if not match:
-        return Ignored(f"unknown command '{shorten(line, 40)}'")
+        return Ignored(f"unknown command '{shorten(line, 40)}'. This is a UCI engine, for a GUI; `quit` ends it")
     verb, rest = match[1].lower(), line[match.end() :]
     if verb == "position":
         return _position(rest.split())

@@ -14,7 +14,8 @@ def nine_rules(ballots: Sequence[Ballot], arbiter_seat: int) -> Decision:
     size = max(map(len, groups), default=0)
     if size < 2:
         if arbiter:
-            return won_by([arbiter], "rule 9", "no two voters agree, so the arbiter decides")
+            cause = "no two voters agree" if len(groups) > 1 else "too few voters for a group"
+            return won_by([arbiter], "rule 9", f"{cause}, so the arbiter decides")
         return won_by([best_scored(ballots)], "rule 9", "no two voters agree and the arbiter is missing: best-scored")
 
     largest = [group for group in groups if len(group) == size]

@@ -98,6 +98,9 @@ def run_suite(
             problem = task.problem
             solved.update(seat for seat, san in by_seat.items() if problem.solved_by(san))
             solved.update(name for name, san in by_strategy.items() if problem.solved_by(san))
+            if not detailed and not problem.solved_by(played := by_strategy[spec.settings()[options.STRATEGY]]):
+                wanted = " ".join(["bm", *problem.best] if problem.best else ["am", *problem.avoid])
+                terminal.note(f"Missed {problem.name or f'line {problem.line}'}: played {played}, {wanted}")
             if detailed:
                 about = {"line": problem.line, "id": problem.name, "fen": problem.fen}
                 answers = {

@@ -7,14 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import chess
 import click
 import psutil
 
 from synergy import options
-from synergy.config import places
+from synergy.config import discovery, places
 from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.options import Settings
+from synergy.search.book import BookError, book_move
 from synergy.search.strategies import STRATEGIES
 from synergy.seats.tuning import remote_share, wishes
 from synergy.tools import flags, terminal
@@ -77,6 +79,19 @@ def _warnings(checkups: list[Checkup], settings: Settings) -> Iterator[str]:
     pinned = sum(checkup.config.pinned("hash") or 0 for checkup in checkups if not checkup.config.ssh)
     if (wanted := max(settings[options.HASH], pinned)) > (free := psutil.virtual_memory().available >> 20):
         yield f"Hash is {wanted} MB, but this machine has {free} MB free. Lower it."
+    if settings[options.OWN_BOOK]:
+        try:
+            book_move(settings[options.BOOK_FILE], chess.Board())
+        except BookError as error:
+            yield f"{error}."
+    seated = {Path(checkup.config.command[0]) for checkup in checkups}
+    idle = [
+        path.name
+        for path in discovery.found_engines()
+        if path not in seated and path.is_relative_to(places.engines_folder())
+    ]
+    if idle and any(len(numbers) > 1 for numbers in alike.values()):
+        yield f"{', '.join(idle)} in engines/ has no seat. `synergy init --force` seats the engines found."
     for folder in filter(None, settings[options.SYZYGY_PATH].split(";" if sys.platform == "win32" else ":")):
         if not any(Path(folder).glob("*.rtbw")):
             yield f"SyzygyPath '{folder}' holds no tables (.rtbw). Check the path."

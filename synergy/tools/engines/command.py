@@ -75,6 +75,8 @@ def _by_name(names: Sequence[str], engines: Sequence[Engine]) -> list[Engine]:
 def install_engines(names: tuple[str, ...], mirror: str | None, catalogue: Path) -> None:
     """Install the engines named, or the best eight for this computer."""
     machine, folder, engines = this_machine(), places.engines_folder(), read_catalogue(catalogue)
+    if mirror and "://" not in mirror and not Path(mirror).is_dir():
+        raise ToolError(f"the mirror {mirror} is neither a folder nor an address that starts with http://.")
     offered = [engine for engine in engines if engine.key not in ONLY_BY_NAME and machine.builds(engine)]
     wanted, most = (_by_name(names, engines), len(names)) if names else (offered, discovery.SEAT_COUNT)
     if not wanted:

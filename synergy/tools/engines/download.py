@@ -44,8 +44,8 @@ def download(build: Build, mirror: str | None, target: Path, label: str) -> None
                 if _fetch(address, build, target, label) == build.sha256.lower():
                     return
                 cause = f"the SHA-256 of {address} is not the catalogue's, so it was not unpacked"
-            except _NotThere as error:
-                cause = cause or f"{address} is not there ({error})"
+            except _NotThere:
+                cause = cause or f"{address.rpartition('/')[2]} is not there, at {mirror or address}"
                 break
             except (OSError, ValueError, http.client.HTTPException) as error:
                 cause = f"the download of {address} failed ({getattr(error, 'reason', None) or error})"
@@ -58,7 +58,7 @@ def _fetch(address: str, build: Build, target: Path, label: str) -> str:
         response = urllib.request.urlopen(request, timeout=PATIENCE)
     except urllib.error.URLError as error:
         if getattr(error, "code", 0) in (403, 404, 410) or isinstance(error.reason, FileNotFoundError):
-            raise _NotThere(error.reason) from None
+            raise _NotThere from None
         raise
     digest, received = hashlib.sha256(), 0
     columns = (TextColumn(label, markup=False), BarColumn(), DownloadColumn(), TransferSpeedColumn())

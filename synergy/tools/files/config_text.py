@@ -1,15 +1,13 @@
 """Writes a new, annotated configuration."""
 
 import re
-import shutil
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from synergy.config import places
 from synergy.config.records import SeatConfig
 from synergy.config.schema import VERSION
-from synergy.tools.files.text import replacing
+from synergy.tools.files.text import back_up, replacing
 
 HEAD = f"""\
 # Synergy's configuration. After a change, `synergy doctor` checks it.
@@ -58,12 +56,6 @@ def config_text(seats: Sequence[SeatConfig], file: Path) -> str:
         if seat.calibration != 1:
             entries.append(f"    calibration: {seat.calibration:g}\n")
     return HEAD + "".join(entries) + TAIL
-
-
-def back_up(file: Path) -> Path:
-    """Earlier copies are kept too."""
-    names = (file.with_name(f"{file.name}{f'.{number}' if number else ''}.bak") for number in count())
-    return Path(shutil.copy(file, next(name for name in names if not name.exists())))
 
 
 def write_config(seats: Sequence[SeatConfig], file: Path) -> str:

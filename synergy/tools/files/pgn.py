@@ -33,7 +33,7 @@ TOKEN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-NEXT_GAME = re.compile(r'\s*\[Event\s+"')
+NEXT_GAME = re.compile(r'\s*\[(Event|Site|Date|Round|White|Black|Result|FEN)\s+".*"\]\s*$')
 STANDARD = ("", "standard", "chess", "normal", "from position", "classical")
 
 
@@ -96,6 +96,7 @@ class _Builder(chess.pgn.GameBuilder[chess.pgn.Game]):
 
     def begin_parse_san(self, board: chess.Board, san: str) -> None:
         self._move = f"{board.fullmove_number}{'.' if board.turn else '...'} {san}"
+        self._move += " in a variation" * (len(self.variation_stack) > 1)
 
     def handle_error(self, error: Exception) -> None:
         if isinstance(error, chess.IllegalMoveError | chess.AmbiguousMoveError | chess.InvalidMoveError):
@@ -169,7 +170,10 @@ def _add(game: RawGame, match: re.Match[str], line: int) -> None:
     elif kind == "comment" and not text.endswith("}"):
         game.fault = game.fault or f"the comment on line {line} is never closed"
     elif kind == "other" or (kind == "close" and not game.depth) or (kind == "open" and not game.has_moves):
-        game.fault = game.fault or f"'{shorten(text, 30)}' on line {line} is no move. Pieces are written K Q R B N"
+        game.fault = (
+            game.fault
+            or f"'{shorten(text, 30)}' on line {line} is no move. Pieces are K Q R B N, and remarks go in {{ }}"
+        )
     elif kind != "number":
         game.depth += {"open": 1, "close": -1}.get(kind, 0)
         game.tokens.append(text)

@@ -70,3 +70,9 @@ def unused_name(path: Path) -> Path:
     """For an output that the user did not name, and that must therefore overwrite nothing."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
     return next(name for name in itertools.chain([path], numbered) if not name.exists())
+
+
+def back_up(file: Path) -> Path:
+    """Earlier copies are kept too."""
+    names = (file.with_name(f"{file.name}{f'.{number}' if number else ''}.bak") for number in itertools.count())
+    return Path(shutil.copy(file, next(name for name in names if not name.exists())))

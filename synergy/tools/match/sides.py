@@ -92,7 +92,9 @@ def _side(player: Config | SeatConfig, written: Written, threads: int, hash_: in
         label = [player.path.stem] if player.path and player.path.name != places.CONFIG_NAME else []
         name = f"Synergy ({', '.join([*label, spec.settings()[options.STRATEGY]])})"
         return Side(name, spec, threads, hash_, nodes)
-    extra = [SeatOption(*entry, "--option") for key, entry in written.items() if key not in ("threads", "hash")]
+    extra = [
+        SeatOption(*entry, "on the command line") for key, entry in written.items() if key not in ("threads", "hash")
+    ]
     return Side(player.name, replace(player, options=(*player.options, *extra)), threads, hash_, nodes)
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import jinja2
 
-from synergy.tools.files.text import replacing
+from synergy.tools import terminal
+from synergy.tools.files.text import back_up, replacing
 
 
 def write_page(path: Path, template: str, **values: Any) -> None:
@@ -13,5 +14,9 @@ def write_page(path: Path, template: str, **values: Any) -> None:
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    if path.is_file():
+        with path.open("rb") as old:
+            if (start := old.read(1000)) and b"<title>Synergy: " not in start:
+                terminal.note(f"{path} was no page of Synergy's, so it is kept as {back_up(path)}")
     with replacing(path) as file:
         file.writelines(environment.get_template(template).generate(**values))

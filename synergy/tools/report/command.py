@@ -20,6 +20,8 @@ def command(journals: tuple[Path, ...], html: Path | None) -> None:
     """Show the games in journal files or folders as one page."""
     files = [file for path in journals for file in (sorted(path.glob("*.jsonl")) if path.is_dir() else [path])]
     files = list({file.resolve(): file for file in files}.values())
+    if any(file.suffix.lower() == ".pgn" for file in files):
+        raise ToolError("games are analysed by: synergy review GAMES.pgn")
     html, notices = html or unused_name(Path("report.html")), Notices()
     flags.check_outputs([html], [*files])
     games = journal_games(files, notices.add)

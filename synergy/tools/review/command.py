@@ -18,7 +18,7 @@ from synergy.tools.batch import workbench
 from synergy.tools.batch.runner import open_batch
 from synergy.tools.councils import CouncilSpec, SittingCouncil, fingerprint
 from synergy.tools.errors import ToolError
-from synergy.tools.files.text import replacing, unused_name, work_folder
+from synergy.tools.files.text import back_up, replacing, unused_name, work_folder
 from synergy.tools.report.notices import Notices
 from synergy.tools.report.page import write_report
 from synergy.tools.review.games import Writer, spots_in
@@ -48,6 +48,8 @@ def search_spot(task: Task) -> dict[str, Any]:
 def _write_outputs(
     store: Store, games: Path, seats: list[str], pgn: Path | None, html: Path | None, notices: Notices
 ) -> None:
+    if pgn and pgn.is_file() and pgn.stat().st_size:
+        terminal.note(f"The earlier {pgn} is kept as {back_up(pgn)}")
     with replacing(pgn) if pgn else contextlib.nullcontext() as stream:
         writer = Writer(store, seats, stream)
         if html:

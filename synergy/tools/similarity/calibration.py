@@ -11,8 +11,7 @@ from synergy.config.document import Document
 from synergy.config.reader import read_config
 from synergy.config.records import ConfigError
 from synergy.tools.errors import ToolError
-from synergy.tools.files.config_text import back_up
-from synergy.tools.files.text import replacing
+from synergy.tools.files.text import back_up, replacing
 
 KEY = "calibration"
 ALIAS_OF_MAPPING = "alias of a mapping"
