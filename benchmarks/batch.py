@@ -32,9 +32,9 @@ def review() -> None:
         )
         subprocess.run(match, check=True, capture_output=True)
         began = now()
-        process = psutil.Popen(_synergy("review", games, "--config", file, "--time", 0.5), stderr=subprocess.DEVNULL)
+        process = psutil.Popen(_synergy("review", games, "--config", file), stderr=subprocess.DEVNULL)
         while process.poll() is None:
-            time.sleep(0.25)
+            time.sleep(0.5)
             with contextlib.suppress(psutil.Error):
                 engines |= {
                     child: cpu_seconds([child])

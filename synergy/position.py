@@ -45,15 +45,21 @@ def recent(board: chess.Board) -> chess.Board:
 
 def playable_pv(board: chess.Board, pv: Iterable[str]) -> list[chess.Move]:
     """The PV up to its first illegal move, or up to the end of the game."""
-    board = recent(board)
-    moves = []
-    for text in pv:
-        if (move := read_move(board, text)) is None:
-            break
-        moves.append(move)
-        board.push(move)
-        if board.halfmove_clock >= 100 or (board.halfmove_clock >= 8 and board.is_repetition(3)):
-            break
+    moves: list[chess.Move] = []
+    # On the board itself, and taken back afterwards: copying its history would cost more than the whole PV.
+    ply = len(board.move_stack)
+    try:
+        for text in pv:
+            if moves:
+                board.push(moves[-1])
+                if board.halfmove_clock >= 100 or (board.halfmove_clock >= 8 and board.is_repetition(3)):
+                    break
+            if (move := read_move(board, text)) is None:
+                break
+            moves.append(move)
+    finally:
+        while len(board.move_stack) > ply:
+            board.pop()
     return moves
 
 

@@ -85,10 +85,13 @@ class Inquiry:
         """The ballots as they would be if every seat stopped now."""
         return self._deepest((turn, turn.leaning()) for turn in self.turns() if not turn.failed)
 
+    def _supersedes(self, later: Turn, earlier: Turn) -> bool:
+        leeway = NARROW_LEEWAY if later.order.moves != self.limits.searchmoves else 0
+        return later.transcript.depth + leeway >= earlier.transcript.depth
+
     def _deepest(self, answers: Iterable[tuple[Turn, Ballot | None]]) -> list[Ballot]:
         best: dict[int, tuple[Turn, Ballot]] = {}
         for turn, ballot in answers:
-            depth = turn.transcript.depth + NARROW_LEEWAY * (turn.order.moves != self.limits.searchmoves)
-            if ballot and (turn.seat not in best or depth >= best[turn.seat][0].transcript.depth):
+            if ballot and (turn.seat not in best or self._supersedes(turn, best[turn.seat][0])):
                 best[turn.seat] = turn, ballot
         return [best[seat][1] for seat in sorted(best)]

@@ -88,6 +88,7 @@ class Link(chess.engine.UciProtocol):
         # asyncio sets aside 256 KB for every read, which costs more than reading a line does.
         output: Any = self.transport.get_pipe_transport(1)
         output.max_size = 1 << 15
+        self._input: Any = self.transport.get_pipe_transport(0)
 
     def send_line(self, line: str) -> None:
         if not self._closed:
@@ -97,7 +98,9 @@ class Link(chess.engine.UciProtocol):
     def send_lines(self, *lines: str) -> None:
         """Lines of our own making in one write, which wakes the engine once."""
         if not self._closed:
-            super().send_line("\n".join(lines))
+            text = "\n".join(lines)
+            log.debug("%s: << %s", self.label, text)
+            self._input.write(f"{text}\n".encode())
 
     def pipe_data_received(self, fd: int, data: bytes | str) -> None:
         if self._closed or isinstance(data, str):

@@ -34,12 +34,14 @@ class Order(NamedTuple):
             left, increment = max(1, int(clock.left * 1000)), int(clock.increment * 1000)
             text = f" wtime {left} btime {left} winc {increment} binc {increment}"
             text += f" movestogo {clock.moves_to_go}" if clock.moves_to_go else ""
-        if self.depth or self.nodes or self.mate:
-            counts = (("depth", self.depth), ("nodes", self.nodes), ("mate", self.mate))
-            text += "".join(f" {name} {count}" for name, count in counts if count)
-        # Last, because Stockfish reads every word after `searchmoves` as a move.
-        moves = "".join(f" {board.uci(move, chess960=chess960)}" for move in self.moves)
-        return f"go{text or ' infinite'}{moves and ' searchmoves' + moves}"
+        text += f" depth {self.depth}" if self.depth else ""
+        text += f" nodes {self.nodes}" if self.nodes else ""
+        text += f" mate {self.mate}" if self.mate else ""
+        text = f"go{text or ' infinite'}"
+        if self.moves:
+            # Last, because Stockfish reads every word after `searchmoves` as a move.
+            text += f" searchmoves {' '.join(board.uci(move, chess960=chess960) for move in self.moves)}"
+        return text
 
 
 class Turn:

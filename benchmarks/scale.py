@@ -1,0 +1,77 @@
+"""Time and memory over the size of the input:  python -m benchmarks.scale"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+
+from benchmarks.harness import ROOT, SYNERGY
+from synergy.clock import now
+
+MOVES_PER_GAME = 40
+
+
+def _measure(label: str, *arguments: object) -> None:
+    began = now()
+    with subprocess.Popen([*SYNERGY, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{label} failed")
+    print(f"{label}: {now() - began:.1f} s, {usage.ru_maxrss / 1000:.0f} MB")
+
+
+def _scored_positions(count: int, dice: random.Random) -> Iterator[str]:
+    """Distinct by their knights."""
+    for number in range(count):
+        ranks = ("".join("N" if number >> (8 * rank + file) & 1 else "1" for file in range(8)) for rank in range(3))
+        yield f"k7/8/8/8/{'/'.join(ranks)}/K7 w - - ce {dice.randrange(-300, 300)};\n"
+
+
+def _one_game() -> list[dict[str, object]]:
+    sample = json.loads((ROOT / "tests" / "samples" / "journal-1.jsonl").read_text().splitlines()[0])
+    board, dice, entries = chess.Board(), random.Random(1), []
+    while len(entries) < MOVES_PER_GAME:
+        moves = [move.uci() for move in board.legal_moves]
+        ballots = [
+            sample["ballots"][0] | {"seat": seat, "move": dice.choice(moves[:3]), "pv": []} for seat in range(1, 9)
+        ]
+        played = dice.choice(moves)
+        if board.turn == chess.WHITE:
+            known = {"moves": [move.uci() for move in board.move_stack], "seats": ["stockfish"] * 8, "ballots": ballots}
+            entries.append(sample | known | {"move": played, "pv": [played]})
+        board.push_uci(played)
+    return entries
+
+
+def main(folder: Path) -> None:
+    for lines in (10_000, 100_000):
+        for seed in (1, 2):
+            with (folder / f"{seed}.epd").open("w") as file:
+                file.writelines(_scored_positions(lines, random.Random(seed)))
+        _measure(f"sim-score, {lines:,} lines each", "sim-score", folder / "1.epd", folder / "2.epd")
+    game = _one_game()
+    for games in (100, 1000):
+        with (folder / "journal.jsonl").open("w") as file:
+            file.writelines(
+                json.dumps(entry | {"game": str(number)}) + "\n" for number in range(games) for entry in game
+            )
+        _measure(f"report, {games:,} games", "report", folder / "journal.jsonl", "--html", folder / "report.html")
+    print(f"the page has {(folder / 'report.html').stat().st_size / 1e6:.0f} MB")
+    began = now()
+    browser = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking"]
+    browser += ["--host-resolver-rules=MAP * ~NOTFOUND", *["--no-sandbox"] * (os.geteuid() == 0)]
+    subprocess.run(
+        [*browser, f"--screenshot={folder / 'page.png'}", folder / "report.html"], check=True, capture_output=True
+    )
+    print(f"Chromium started and drew it in {now() - began:.1f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
