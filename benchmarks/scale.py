@@ -35,7 +35,8 @@ def _scored_positions(count: int, dice: random.Random) -> Iterator[str]:
 
 def _one_game() -> list[dict[str, object]]:
     sample = json.loads((ROOT / "tests" / "samples" / "journal-1.jsonl").read_text().splitlines()[0])
-    board, dice, entries = chess.Board(), random.Random(1), []
+    board, dice = chess.Board(), random.Random(1)
+    entries: list[dict[str, object]] = []
     while len(entries) < MOVES_PER_GAME:
         moves = [move.uci() for move in board.legal_moves]
         ballots = [
