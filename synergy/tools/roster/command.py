@@ -28,7 +28,8 @@ from synergy.tools.similarity.matrices import compare
 
 # Debian's other engines. They are measured like any other, so that the user sees why they are left out.
 ALSO_PACKAGED = ("ethereal-chess", "fairy-stockfish", "toga2", "glaurung")
-GLANCE = Limits(movetime=0.05)
+# In nodes, because on a busy machine timed searches make twins look distinct.
+GLANCE = Limits(nodes=15_000)
 GAUNTLET_HASH = 16
 SMALLEST_VOTE = 3
 
