@@ -1,6 +1,7 @@
 """The `doctor` command."""
 
 import asyncio
+import os
 import sys
 import sysconfig
 from collections import defaultdict
@@ -92,7 +93,7 @@ def _warnings(checkups: list[Checkup], settings: Settings) -> Iterator[str]:
     ]
     if idle and any(len(numbers) > 1 for numbers in alike.values()):
         yield f"{', '.join(idle)} in engines/ has no seat. `synergy init --force` seats the engines found."
-    for folder in filter(None, settings[options.SYZYGY_PATH].split(";" if sys.platform == "win32" else ":")):
+    for folder in filter(None, settings[options.SYZYGY_PATH].split(os.pathsep)):
         if not any(Path(folder).glob("*.rtbw")):
             yield f"SyzygyPath '{folder}' holds no tables (.rtbw). Check the path."
 

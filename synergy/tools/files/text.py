@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
+from synergy.config.places import APP
 from synergy.textfile import decode_line, utf16_kind
 from synergy.tools.errors import ToolError
 
@@ -61,7 +62,7 @@ def work_folder() -> Path:
     import platformdirs
 
     given = os.environ.get("SYNERGY_HOME")
-    folder = Path(given, ".cache") if given else platformdirs.user_cache_path("synergy-chess", appauthor=False)
+    folder = Path(given, ".cache") if given else platformdirs.user_cache_path(APP, appauthor=False)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
