@@ -73,6 +73,11 @@ def test_a_council_plays_its_own_arbiter(config, tmp_path):
     assert games[0].board() == games[1].board() != games[2].board() and not any(game.errors for game in games)
 
 
+def test_a_seat_that_is_switched_off_is_not_the_opponent(config, rivals):
+    council = config(list(map(str, rivals)), options={"Use Seat 2": False})
+    assert run_json("match", council, "--nodes", 100, "--games", 2)["b"]["name"] == "Up"
+
+
 def test_the_cpu_of_an_engine_behind_a_wrapper_is_counted(tmp_path):
     (tmp_path / "wrapped").write_text(f"#!/bin/sh\n'{stockfish()}'\ntrue\n")
     (tmp_path / "wrapped").chmod(0o755)

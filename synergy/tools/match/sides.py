@@ -77,7 +77,7 @@ def make_sides(
 
 
 def _lone_arbiter(council: CouncilSpec) -> SeatConfig:
-    arbiter, given = council.seats[-1], council.settings().given
+    arbiter, given = council.seats_in_use()[-1], council.settings().given
     own = [option for option in arbiter.options if name_key(option.name) not in (*THREAD_KEYS, "hash")]
     tables = [SeatOption(each.name, str(given[each]), "") for each in INHERITED if each in given and not arbiter.ssh]
     return replace(arbiter, options=(*tables, *own), calibration=1.0, threads=None, hash=None)
