@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from synergy.model import Clock, Limits
+from synergy.model import Limits
 
 # The part of the soft limit after which the seats' agreement is first looked at.
 FIRST_LOOK = 0.6
 # With the flag already down, one seat is still asked: a GUI that goes on gets a real move.
 GLANCE = 0.02
+# The opponent's time will make up for it.
+PONDER_BONUS = 1.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +55,7 @@ def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budg
     return Budget(hard, hard, fixed=True)
 
 
-def lent_clock(limits: Limits, overhead: float, pace: float) -> Clock:
-    """The clock to show a seat so that it takes `pace` times its usual time, and leaves us our overhead."""
-    usable = max((limits.clock or 0) - overhead, 0.001)
-    return Clock(pace * _spendable(usable, limits, overhead), pace * limits.increment, limits.moves_to_go)
-
-
-def _spendable(usable: float, limits: Limits, overhead: float) -> float:
+def spendable(usable: float, limits: Limits, overhead: float) -> float:
     """Less the overhead of the moves to come, as far as the increment does not pay for it."""
     return usable - min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.9)
 
@@ -70,9 +66,9 @@ def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) 
     usable = max(clock - overhead, 0)
     # Without an increment the clock must last however long the game gets, so it is spread more thinly.
     horizon = min(limits.moves_to_go + 0.5, 30) if limits.moves_to_go else 22 if limits.increment else 30
-    soft = _spendable(usable, limits, overhead) / horizon + 0.6 * limits.increment
+    soft = spendable(usable, limits, overhead) / horizon + 0.6 * limits.increment
     if pondering:
-        soft *= 1.2  # The opponent's time will make up for it.
+        soft *= PONDER_BONUS
     ceiling = usable * (0.8 if limits.moves_to_go == 1 else 0.5)
     # Healthy seats finish well before `hard`. The rest is for restarting one when all have failed.
     hard = max(min(max(5 * soft, 1.5), ceiling), min(GLANCE, clock / 2))

@@ -90,9 +90,8 @@ def fault_once():
 
 
 def fault_now():
-    if searches == 1:
-        return switches.get("warm_up_fault")
-    return switches.get("fault") if fault_once() else None
+    fault = switches.get("warm_up_fault" if searches == 1 else "fault")
+    return fault if fault and fault_once() else None
 
 
 def misbehave(fault):
@@ -122,7 +121,7 @@ def search(go):
     move, score = choose(go)
     if "searchmoves" in go and "examined" in switches:
         move = switches["examined"]
-    depth = 4 if "searchmoves" in go else 5
+    depth = 4 if "searchmoves" in go else switches.get("depth", 5)
     wdl = f" wdl {switches['wdl']}" if "wdl" in switches and values.get("UCI_ShowWDL") == "true" else ""
     line = f"info depth {depth} score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"
     say(*switches.get("info", line).split("|"))
@@ -172,6 +171,9 @@ def main():
         elif line.startswith("setoption name "):
             name, _, value = line.removeprefix("setoption name ").partition(" value ")
             values[name] = value
+            if name == "Hash" and int(value) > 9:
+                time.sleep(float(switches.get("hash_delay", 0)))
+                misbehave(switches.get("hash_fault"))
         elif line.startswith("position"):
             position = line
         elif line.startswith("go"):

@@ -62,6 +62,33 @@ def test_the_arbiter_has_all_threads_and_thinks_longer_on_dissent(council, tmp_p
     assert clocks[0] < 60_000 < clocks[1]
 
 
+def test_a_greedy_arbiter_is_shown_less_of_the_clock_until_the_next_game(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(scripted(move="e2e4", fault="slow", delay=0.6, log=log), Strategy="arbiter")
+    gui.search("go wtime 9000 btime 9000")
+    gui.search("go wtime 9000 btime 9000")
+    gui.ready("ucinewgame")
+    gui.search("go wtime 9000 btime 9000")
+    first, second, third = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
+    assert second < 0.7 * first and third == first
+
+
+def test_an_arbiter_that_ignores_the_clock_is_given_a_movetime(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
+    for _ in range(7):
+        gui.search("go wtime 2000 btime 2000 winc 30 binc 30")
+        gui.during(0.1)
+    orders = [line.split()[1] for line in mentions(lines_of(log), "go ") if "depth" not in line]
+    assert orders == ["wtime"] * 5 + ["movetime"] * 2
+
+
+def test_an_examination_that_stays_shallow_does_not_count(council):
+    arbiter = scripted(move="d2d4", examined="e2e4", depth=20)
+    lines = council(*seats("e2e4 0", "e2e4 0"), arbiter, Strategy="arbiter").search("go nodes 100000")
+    assert lines[-1] == "bestmove d2d4" and mentions(lines, "could not finish examining e2e4")
+
+
 def test_mate_guard_can_be_switched_off(council):
     gui = council(*seats("e1e2 500", "e1e2 500"), scripted(move="a1a8", score="mate 1"))
     assert gui.move(position=f"fen {MATE_IN_ONE}") == "a1a8"

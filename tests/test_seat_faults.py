@@ -152,6 +152,40 @@ def test_the_stand_in_for_a_lost_arbiter_gets_its_share(council, tmp_path):
     )
 
 
+def test_the_share_passes_on_when_the_stand_in_is_lost_too(council, tmp_path):
+    gui = council(scripted(fault="crash"), scripted(log=tmp_path / "log"), "missing", Strategy="arbiter", Hash=50)
+    eventually(lambda: gui.move("go depth 5") and "setoption name Hash value 48" in lines_of(tmp_path / "log"))
+
+
+def test_an_arbiter_that_is_back_keeps_its_share(council, tmp_path):
+    log = tmp_path / "log"
+    flaky = scripted(move="d2d4", warm_up_fault="crash", once=tmp_path / "once", times=2, hash_delay=0.3)
+    gui = council(scripted(log=log), flaky, Strategy="arbiter", Hash=50)
+    eventually(lambda: gui.move() and len(mentions(lines_of(log), "name Hash")) >= 3)
+    gui.during(1.5)
+    assert [field(line, "value") for line in mentions(lines_of(log), "name Hash")] == ["3", "47", "3"]
+    assert gui.move() == "d2d4"
+
+
+def test_a_share_that_kills_its_holders_leaves_a_seat_to_play(council):
+    gui = council(*[scripted(move="e2e4", hash_fault="crash")] * 3, Strategy="arbiter", Hash=50)
+    eventually(lambda: gui.ready() and len({field(line, "seat") for line in mentions(gui.heard, "exited")}) == 3)
+    eventually(lambda: gui.ready() and mentions(gui.heard, "keeps failing"), 60)
+    gui.during(3)
+    lines = gui.search()
+    assert lines[-1] == "bestmove e2e4" and not mentions(lines, "fallback")
+    assert len(mentions(gui.heard, "keeps failing")) == 1
+
+
+def test_an_arbiter_that_answers_late_still_beats_its_stand_in(council):
+    deep = "info depth 25 score cp 9 nodes 900000 pv d2d4"
+    late = scripted(move="d2d4", fault="slow", delay=2.4, info=deep)
+    stand_in = scripted(move="e2e4", fault="slow", delay=0.4)
+    gui = council(stand_in, late, Strategy="arbiter", **{"Move Overhead": 0})
+    lines = gui.search("go wtime 15000 btime 15000")
+    assert lines[-1] == "bestmove d2d4" and mentions(lines, "seat 2 gave no answer in time")
+
+
 def test_a_seat_that_freezes_between_games_is_restarted(council, tmp_path):
     gui = council(SOUND, scripted(move="d2d4", freezes_between_games=1, once=tmp_path / "once"), Hash=2)
     gui.ready("ucinewgame")

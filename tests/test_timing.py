@@ -5,7 +5,8 @@ import random
 import pytest
 
 from synergy.model import Limits
-from synergy.timing import budget_for, lent_clock
+from synergy.pacing import Appetite, even_time, lent_clock
+from synergy.timing import Budget, budget_for
 
 OVERHEAD = 0.03
 CONTROLS = [(60, 0, None), (10, 0.1, None), (2, 0.02, None), (300, 3, None), (5400, 30, None), (60, 0, 40), (5, 0, 10)]
@@ -58,3 +59,55 @@ def test_movetime_includes_the_vote(movetime):
 def test_a_lent_clock_keeps_the_overhead_back():
     assert lent_clock(Limits(10, 0.1), OVERHEAD, 1).left == pytest.approx(9.97)
     assert lent_clock(Limits(-1), OVERHEAD, 1).left > 0
+
+
+def paced_game(base, increment, greed, moves=200):
+    """Each move's pace and seconds, for a seat that takes `greed` soft limits of a whole clock."""
+    clock, appetite, played = base, Appetite(), []
+    for number in range(1, moves + 1):
+        limits = Limits(clock, increment)
+        budget = budget_for(limits, OVERHEAD)
+        pace = appetite.pace_for(even_time(budget, limits, OVERHEAD, number), budget)
+        seconds = min(pace * greed * budget.soft, budget.hard)
+        appetite.observe(seconds, pace, budget)
+        played.append((pace, seconds))
+        clock -= seconds + 0.005
+        assert clock > 0
+        clock += increment
+    return played
+
+
+@pytest.mark.parametrize("greed", [1.5, 3])
+@pytest.mark.parametrize(("base", "increment"), [(4, 0.04), (60, 0.6), (300, 3)])
+def test_a_greedy_seat_gives_the_middlegame_as_much_as_the_opening(base, increment, greed):
+    seconds = [taken for _, taken in paced_game(base, increment, greed)]
+    assert sum(seconds[25:35]) > 0.75 * sum(seconds[5:15])
+    assert sum(seconds[:60]) > 0.85 * (base + 60 * increment)
+
+
+@pytest.mark.parametrize(("base", "increment"), [(60, 0), (60, 0.001), (0.5, 10)])
+def test_pacing_never_hurries_a_seat_into_losing_on_time(base, increment):
+    assert all(0 < pace <= 1 for pace, _ in paced_game(base, increment, 2))
+
+
+def test_a_thrifty_seat_is_soon_shown_the_whole_clock():
+    assert {pace for pace, _ in paced_game(60, 0.6, greed=0.4)[5:]} == {1}
+
+
+def test_one_stalled_move_does_not_starve_the_rest():
+    appetite, budget = Appetite(), Budget(1, 5)
+    appetite.observe(1000, 1, budget)
+    assert appetite.pace_for(1, budget) == pytest.approx(0.4) and not appetite.insatiable
+
+
+def test_a_time_scramble_says_nothing_about_a_seat():
+    appetite = Appetite()
+    for _ in range(50):
+        appetite.observe(0.01, 1, Budget(0.002, 0.02))
+    assert appetite.pace_for(1, Budget(1, 5)) == 1
+
+
+def test_pondering_adds_to_an_even_time_too():
+    limits = Limits(60, 1)
+    alone, pondering = (even_time(budget_for(limits, OVERHEAD, on), limits, OVERHEAD, 9, on) for on in (False, True))
+    assert pondering == pytest.approx(1.2 * alone)

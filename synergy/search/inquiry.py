@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import chess
 
 from synergy.model import Ballot, Clock, Limits
-from synergy.options import Settings
+from synergy.options import MOVE_OVERHEAD, Settings
 from synergy.position import Position
 from synergy.search.round import Round
 from synergy.seats.council import Council
@@ -34,12 +34,13 @@ def _node_shares(total: int, identities: Sequence[object], stagger: float) -> li
 class Inquiry:
     def __init__(self, council: Council, position: Position, limits: Limits, settings: Settings) -> None:
         self.council, self.position, self.limits, self.settings = council, position, limits, settings
+        self.overhead = settings[MOVE_OVERHEAD] / 1000
         self.rounds: list[Round] = []
 
     @property
     def seats(self) -> list[Seat]:
         """The arbiter first: when time runs out among the turns, its ballot is the one to have."""
-        return [*self.council.seats[-1:], *self.council.seats[:-1]]
+        return self.council.arbiter_first()
 
     def present(self, seats: Iterable[Seat]) -> list[Seat]:
         """Those that can be asked now, or will be waited for."""

@@ -54,7 +54,7 @@ class Search:
         self, council: Council, position: Position, limits: Limits, settings: Settings, start: float | None = None
     ) -> None:
         self.inquiry = Inquiry(council, position, limits, settings)
-        self.budget = budget_for(limits, settings[options.MOVE_OVERHEAD] / 1000, settings[options.PONDER])
+        self.budget = budget_for(limits, self.inquiry.overhead, settings[options.PONDER])
         self._council, self._board, self._limits, self._settings = council, position.board, limits, settings
         self._strategy = STRATEGIES[settings[options.STRATEGY]](self.inquiry)
         self._began = self._clock_start = now() if start is None else start

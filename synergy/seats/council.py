@@ -22,7 +22,7 @@ class Council:
         self.watchers: list[Callable[[], None]] = []
         self._settings = Settings()
         self._sharing: Sharing = equal_shares
-        self._arbiter_lost = False
+        self._lost: list[Seat] = []
         self._closing: set[asyncio.Task[None]] = set()
 
     @property
@@ -39,9 +39,12 @@ class Council:
         self._settings, self._sharing = settings, sharing
         self._share_out()
 
+    def arbiter_first(self) -> list[Seat]:
+        return [*self.seats[-1:], *self.seats[:-1]]
+
     def succession(self) -> list[Seat]:
         """The arbiter, then who would stand in for it: its twins, then the others from seat 1."""
-        seats = [*self.seats[-1:], *self.seats[:-1]]
+        seats = self.arbiter_first()
         return sorted(seats, key=lambda seat: seat.config.identity != seats[0].config.identity)
 
     def _share_out(self) -> None:
@@ -65,8 +68,8 @@ class Council:
             seat.clear_hash()
 
     def changed(self) -> None:
-        if len(self.seats) > 1 and self.seats[-1].lost != self._arbiter_lost:
-            self._arbiter_lost = not self._arbiter_lost
+        if (lost := [seat for seat in self.seats if seat.lost]) != self._lost:
+            self._lost = lost
             self._share_out()
         for watcher in tuple(self.watchers):
             watcher()

@@ -11,6 +11,7 @@ import chess.engine
 from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.options import CHESS960, CLEAR_HASH, Value
+from synergy.pacing import Appetite
 from synergy.position import Position
 from synergy.seats.link import Link, StartError
 from synergy.seats.tuning import setoption, tune
@@ -52,8 +53,11 @@ class Seat:
         self.threads = 1
         self._round_trips: deque[float] = deque(maxlen=5)
         self.failures = 0
+        # It has failed again after a restart, and is not yet forgiven. Its share may be what kills it.
+        self.lost = False
         self.last_fault = ""
         self.complaints: list[str] = []
+        self.appetite = Appetite()
         self.link: Link | None = None
         self._host, self._is_seat = host, is_seat
         self._wishes: Mapping[str, Value] = {}
@@ -77,11 +81,6 @@ class Seat:
         return self.state in (State.STARTING, State.THINKING) or (self.state is State.BACKING_OFF and self.failures < 2)
 
     @property
-    def lost(self) -> bool:
-        """Whether it has failed again after a restart, and is not back."""
-        return self.failures >= 2 and self.state not in (State.READY, State.THINKING)
-
-    @property
     def round_trip(self) -> float:
         """The median of the last pings to a remote seat."""
         return sorted(self._round_trips)[len(self._round_trips) // 2] if self._round_trips else 0
@@ -99,6 +98,7 @@ class Seat:
             self._prepare(PATIENCE_AT_START)
 
     def new_game(self) -> None:
+        self.appetite = Appetite()
         self._add_chore("new game")
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self.failures = 0
@@ -209,7 +209,7 @@ class Seat:
             return
         self._good_turns += 1
         if self._good_turns >= GOOD_TURNS_TO_FORGIVE:
-            self.failures, self.last_fault = 0, ""
+            self.failures, self.last_fault, self.lost = 0, "", False
         self.state = State.READY
         if self._chores:
             self._prepare(PATIENCE_LATER)
@@ -220,6 +220,7 @@ class Seat:
             link.kill()
         self._good_turns = 0
         self.failures += 1
+        self.lost |= self.failures >= 2
         if fault != self.last_fault:
             self._host.say(f"{self.label} {fault}")
         self.last_fault = fault
@@ -255,5 +256,5 @@ class Seat:
         """Returns the link, for the caller to close."""
         if self._turn and self.link:
             self.link.send_line("stop")
-        self.state, self.failures = State.OFF, 0
+        self.state, self.failures, self.lost = State.OFF, 0, False
         return self._release()

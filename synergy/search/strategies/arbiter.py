@@ -14,12 +14,13 @@ from synergy.clock import now
 from synergy.config.records import THREAD_KEYS, SeatConfig
 from synergy.model import Ballot, Decision
 from synergy.options import Settings
+from synergy.pacing import even_time, lent_clock
 from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.search.strategies.base import Strategy
 from synergy.seats.seat import Seat, State
 from synergy.seats.tuning import Share, split
-from synergy.timing import Budget, lent_clock
+from synergy.timing import Budget
 from synergy.voting.groups import backers, group_by_move, led_by
 from synergy.voting.nine_rules import nine_rules
 
@@ -33,7 +34,7 @@ FEWEST_SCOUTS = 2
 ANALYSIS_SCOUTING = 0.1
 # The arbiter's usual time is multiplied by the first where the scouts agree, and by up to the second where not.
 HASTE, CARE = 0.85, 1.25
-# An examination's part of the soft limit, and its part of a search whose length is fixed.
+# An examination's part of a move's usual time, and its part of a search whose length is fixed.
 EXAMINATION = 0.25
 FIXED_EXAMINATION = 0.3
 # An arbiter that has frozen costs this many soft limits at most.
@@ -68,9 +69,9 @@ class Arbiter(Strategy):
         arbiter_number = self.inquiry.council.arbiter_number
         number = self._chair.number if self._chair else arbiter_number
         ballot = next((ballot for ballot in ballots if ballot.seat == number), None)
-        if unfinished := self._unfinished_thought():
-            reason = f"seat {unfinished.seat} gave no answer, but its last line comes from the longest search"
-            return replace(led_by(unfinished, ballots, "arbiter", reason), authority=(unfinished,))
+        if lost := self._lost_thought():
+            reason = f"seat {lost.seat} gave no answer in time, but its last line comes from the longest search"
+            return replace(led_by(lost, ballots, "arbiter", reason), authority=(lost,))
         if ballot is None:
             vote = nine_rules(ballots, arbiter_number)
             return replace(vote, rule="scouts", reason="the arbiter gave no ballot, so the scouts' vote decides")
@@ -79,19 +80,26 @@ class Arbiter(Strategy):
         if self._examined and ballot.move != self._first_choice and agreeing:
             rule, reason = "scout", f"{who} examined seat {agreeing[0]}'s move and preferred it"
         elif self._examined:
-            rule, reason = "arbiter", f"{who} examined {' '.join(map(str, self._examined))} and kept its own move"
+            counted = any(turn.ballot() is ballot for turn in self.inquiry.rounds[-1].turns)
+            verb = "examined" if counted else "could not finish examining"
+            rule, reason = "arbiter", f"{who} {verb} {' '.join(map(str, self._examined))} and kept its own move"
         else:
             rule, reason = "arbiter", f"{who} chose it, and {len(agreeing)} of {len(ballots) - 1} scouts agree"
         return replace(led_by(ballot, ballots, rule, reason), authority=(ballot,))
 
-    def _unfinished_thought(self) -> Ballot | None:
+    def _lost_thought(self) -> Ballot | None:
         """A chair that fails or is late has often seen further than its stand-in has time to."""
         if not self._thoughts or not self._thoughts[-1].done:
             return None
         turns = [turn for turn in self.inquiry.turns() if turn.ballot()]
-        silent = [turn for thought in self._thoughts for turn in thought.turns if not turn.answer]
-        longest = max([*turns, *silent], key=lambda turn: turn.transcript.nodes, default=None)
-        return longest.leaning() if longest and longest in silent else None
+        lost = [
+            turn
+            for thought in self._thoughts
+            for turn in thought.turns
+            if not turn.answer or (turn.ballot() and self._chair and turn.seat != self._chair.number)
+        ]
+        longest = max([*reversed(turns), *lost], key=lambda turn: turn.transcript.nodes, default=None)
+        return longest.leaning() if longest and longest in lost else None
 
     async def think(self, budget: Budget, start: float) -> None:
         limits, end = self.inquiry.limits, start + budget.cutoff
@@ -106,12 +114,28 @@ class Arbiter(Strategy):
         if budget.fixed:
             await self._deliberate(end, end, look=end - FIXED_EXAMINATION * (end - now()))
             await self._examine(end)
-            return
-        pace = HASTE + (CARE - HASTE) * self._dissent() if self._scouted() else 1
+        else:
+            await self._lend_the_clock(budget, start)
+
+    async def _lend_the_clock(self, budget: Budget, start: float) -> None:
+        """The chair knows best which moves need time. We only set its pace."""
+        inquiry, end = self.inquiry, start + budget.cutoff
         longest = min(start + LONGEST_THOUGHT * budget.soft, end)
-        await self._deliberate(longest, end, pace=pace)
-        if now() + EXAMINATION * budget.soft < longest:
-            await self._examine(now() + EXAMINATION * budget.soft)
+        chair = next(iter(self._candidates(longest)), None)
+        if chair is None:
+            return
+        move_number, pondering = inquiry.position.board.fullmove_number, inquiry.settings[options.PONDER]
+        usual = even_time(budget, inquiry.limits, inquiry.overhead, move_number, pondering)
+        care = self._care()
+        pace = care * chair.appetite.pace_for(usual, budget)
+        if chair.appetite.insatiable:
+            await self._deliberate(min(start + care * usual, longest), end)
+        else:
+            await self._deliberate(longest, end, pace=pace)
+        if now() + EXAMINATION * usual < longest:
+            await self._examine(now() + EXAMINATION * usual)
+        if chair is self._chair:
+            chair.appetite.observe(now() - start - chair.round_trip, pace, budget)
 
     async def count(self) -> None:
         await self._count(None)
@@ -142,18 +166,22 @@ class Arbiter(Strategy):
 
         return sorted(self.inquiry.present(self.inquiry.council.succession()), key=unfit)
 
+    def _chairs_own(self, ballots: Sequence[Ballot]) -> Ballot | None:
+        return next((ballot for ballot in ballots if self._chair and ballot.seat == self._chair.number), None)
+
     def _scouted(self) -> list[Ballot]:
         return [ballot for ballot in self.inquiry.ballots() if not self._chair or ballot.seat != self._chair.number]
 
-    def _dissent(self) -> float:
-        """0 where the scouts all name one move, 1 where no two do."""
+    def _care(self) -> float:
+        """HASTE where the scouts all name one move, CARE where no two do. A lone scout has no one to differ from."""
         scouted = self._scouted()
-        return (len(group_by_move(scouted)) - 1) / (len(scouted) - 1) if len(scouted) > 1 else 0
+        if len(scouted) < FEWEST_SCOUTS:
+            return 1
+        return HASTE + (CARE - HASTE) * (len(group_by_move(scouted)) - 1) / (len(scouted) - 1)
 
     def _challengers(self) -> list[chess.Move]:
         """The moves that more scouts back than the arbiter's. One glance among several is too little to go on."""
-        own = next((each for each in self.inquiry.leanings() if self._chair and each.seat == self._chair.number), None)
-        scouted = self._scouted()
+        own, scouted = self._chairs_own(self.inquiry.leanings()), self._scouted()
         support = len(backers(own.move, scouted)) if own else len(scouted)
         needed = max(support + 1, min(len(scouted), FEWEST_SCOUTS))
         return [group[0].move for group in group_by_move(scouted) if len(group) >= needed]
@@ -191,8 +219,7 @@ class Arbiter(Strategy):
         allowed = None if until is None else until - now()
         while chair := next((seat for seat in self._candidates(until) if seat not in tried), None):
             self._chair = chair
-            overhead = inquiry.settings[options.MOVE_OVERHEAD] / 1000 + chair.round_trip
-            clock = None if pace is None else lent_clock(inquiry.limits, overhead, pace)
+            clock = None if pace is None else lent_clock(inquiry.limits, inquiry.overhead + chair.round_trip, pace)
             search = inquiry.ask([chair], until, nodes=nodes, clock=clock)
             self._thoughts.append(search)
             if look is not None and now() < look and not await search.wait(look) and self._challengers():
@@ -208,8 +235,7 @@ class Arbiter(Strategy):
 
     async def _examine(self, until: float | None, *, nodes: int | None = None, or_go_on: bool = False) -> None:
         """The arbiter searches its own move beside those that more scouts back. `or_go_on`: else all moves again."""
-        chair = self._chair
-        own = next((ballot for ballot in self.inquiry.ballots() if chair and ballot.seat == chair.number), None)
+        chair, own = self._chair, self._chairs_own(self.inquiry.ballots())
         if chair is None or own is None or (until is not None and until - now() < 0.002 + chair.round_trip):
             return
         self._first_choice, self._examined = own.move, self._challengers()
