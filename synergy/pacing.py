@@ -4,11 +4,16 @@ from synergy.model import Clock, Limits
 from synergy.timing import PONDER_BONUS, Budget, spendable
 
 # Most games are decided by this move, so the clock is spread evenly up to it, but never over fewer moves than these.
-DECIDED_BY, FEWEST_MOVES_AHEAD = 46, 12
+DECIDED_BY, FEWEST_MOVES_AHEAD = 42, 12
 # An appetite is a mean over about so many moves, none of which counts for more than the second figure.
-MOVES_REMEMBERED, LARGEST_APPETITE = 10, 4
-# It takes five moves of the largest appetite to pass this.
-INSATIABLE = 3.45
+# The memory is long, because a run of hard positions deserves its time and is no sign of greed.
+MOVES_REMEMBERED, LARGEST_APPETITE = 30, 4
+# A game starts as if the seat had taken one soft limit on so many moves.
+MOVES_ASSUMED = 5
+# A seat that takes this many soft limits on so many moves running pays no heed to the clock.
+INSATIABLE, INSATIABLE_MOVES = 3.45, 5
+# A thrifty seat is urged to this pace at most, while the clock holds so many increments.
+HIGHEST_PACE, AMPLE_INCREMENTS = 1.3, 10
 # Under this soft limit, a move's time says more about the overhead than about the seat.
 SHORTEST_OBSERVED = 0.02
 
@@ -16,25 +21,38 @@ SHORTEST_OBSERVED = 0.02
 class Appetite:
     """How many soft limits a seat takes for a move when it is shown the whole clock.
 
-    At short clocks some engines spend too much early on, and have only the increment left when the game is decided.
+    At short clocks some engines have only the increment left when the game is decided. Others leave time unused.
     """
 
     def __init__(self) -> None:
-        self._mean, self._moves = 1.0, 1
+        self._mean = 1.0
+        self._moves = self._gorged_moves = 0
 
     @property
     def insatiable(self) -> bool:
         """Whether the seat takes all that it is allowed, whatever clock it is shown."""
-        return self._mean > INSATIABLE
+        return self._gorged_moves >= INSATIABLE_MOVES
 
     def observe(self, seconds: float, pace: float, budget: Budget) -> None:
-        if budget.soft >= SHORTEST_OBSERVED and not self.insatiable:
-            self._moves = min(self._moves + 1, MOVES_REMEMBERED)
-            self._mean += (min(seconds / (pace * budget.soft), LARGEST_APPETITE) - self._mean) / self._moves
+        if budget.soft < SHORTEST_OBSERVED or self.insatiable:
+            return
+        self._gorged_moves = self._gorged_moves + 1 if seconds > INSATIABLE * budget.soft else 0
+        # A game's first search starts from an empty hash, and is unlike the rest.
+        if self._moves:
+            taken = min(seconds / (pace * budget.soft), LARGEST_APPETITE)
+            self._mean += (taken - self._mean) / min(MOVES_ASSUMED + self._moves, MOVES_REMEMBERED)
+        self._moves += 1
 
-    def pace_for(self, seconds: float, budget: Budget) -> float:
-        """The pace at which the seat takes no longer than this. A thrifty seat is left alone."""
-        return seconds / max(self._mean * budget.soft, seconds)
+    def pace_for(self, seconds: float, budget: Budget, highest: float = 1) -> float:
+        """The pace at which the seat takes about this long."""
+        return seconds / max(self._mean * budget.soft, seconds / highest)
+
+
+def highest_pace(limits: Limits, overhead: float) -> float:
+    """A seat is urged to spend more only where an increment will refill the clock."""
+    if limits.clock is None or limits.moves_to_go or limits.increment < overhead:
+        return 1
+    return HIGHEST_PACE if limits.clock > AMPLE_INCREMENTS * limits.increment > 0 else 1
 
 
 def even_time(budget: Budget, limits: Limits, overhead: float, move_number: int, pondering: bool = False) -> float:

@@ -65,12 +65,12 @@ def test_the_arbiter_has_all_threads_and_thinks_longer_on_dissent(council, tmp_p
 def test_a_greedy_arbiter_is_shown_less_of_the_clock_until_the_next_game(council, tmp_path):
     log = tmp_path / "log"
     gui = council(scripted(move="e2e4", fault="slow", delay=0.6, log=log), Strategy="arbiter")
-    gui.search("go wtime 9000 btime 9000")
-    gui.search("go wtime 9000 btime 9000")
+    for _ in range(3):
+        gui.search("go wtime 9000 btime 9000")
     gui.ready("ucinewgame")
     gui.search("go wtime 9000 btime 9000")
-    first, second, third = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
-    assert second < 0.7 * first and third == first
+    first, _, third, next_game = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
+    assert third < 0.9 * first and next_game == first
 
 
 def test_an_arbiter_that_ignores_the_clock_is_given_a_movetime(council, tmp_path):
@@ -81,6 +81,20 @@ def test_an_arbiter_that_ignores_the_clock_is_given_a_movetime(council, tmp_path
         gui.during(0.1)
     orders = [line.split()[1] for line in mentions(lines_of(log), "go ") if "depth" not in line]
     assert orders == ["wtime"] * 5 + ["movetime"] * 2
+
+
+def test_on_a_clock_an_examination_goes_no_deeper_than_the_search(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", depth=6, log=log), Strategy="arbiter")
+    gui.search("go wtime 60000 btime 60000")
+    assert lines_of(log)[-1].endswith("depth 6 searchmoves d2d4 e2e4")
+
+
+def test_no_examination_follows_a_long_search(council, tmp_path):
+    log = tmp_path / "log"
+    arbiter = scripted(move="d2d4", fault="slow", delay=1.1, log=log)
+    lines = council(*seats("e2e4 0", "e2e4 0"), arbiter, Strategy="arbiter").search("go wtime 30000 btime 30000")
+    assert mentions(lines, "0 of 2 scouts agree") and not mentions(lines_of(log), "searchmoves")
 
 
 def test_an_examination_that_stays_shallow_does_not_count(council):

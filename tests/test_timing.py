@@ -5,7 +5,7 @@ import random
 import pytest
 
 from synergy.model import Limits
-from synergy.pacing import Appetite, even_time, lent_clock
+from synergy.pacing import Appetite, even_time, highest_pace, lent_clock
 from synergy.timing import Budget, budget_for
 
 OVERHEAD = 0.03
@@ -67,7 +67,7 @@ def paced_game(base, increment, greed, moves=200):
     for number in range(1, moves + 1):
         limits = Limits(clock, increment)
         budget = budget_for(limits, OVERHEAD)
-        pace = appetite.pace_for(even_time(budget, limits, OVERHEAD, number), budget)
+        pace = appetite.pace_for(even_time(budget, limits, OVERHEAD, number), budget, highest_pace(limits, OVERHEAD))
         seconds = min(pace * greed * budget.soft, budget.hard)
         appetite.observe(seconds, pace, budget)
         played.append((pace, seconds))
@@ -77,11 +77,11 @@ def paced_game(base, increment, greed, moves=200):
     return played
 
 
-@pytest.mark.parametrize("greed", [1.5, 3])
+@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.75), (3, 0.6)])
 @pytest.mark.parametrize(("base", "increment"), [(4, 0.04), (60, 0.6), (300, 3)])
-def test_a_greedy_seat_gives_the_middlegame_as_much_as_the_opening(base, increment, greed):
+def test_a_greedy_seat_keeps_time_for_the_middlegame(base, increment, greed, share):
     seconds = [taken for _, taken in paced_game(base, increment, greed)]
-    assert sum(seconds[25:35]) > 0.75 * sum(seconds[5:15])
+    assert sum(seconds[25:35]) > share * sum(seconds[5:15])
     assert sum(seconds[:60]) > 0.85 * (base + 60 * increment)
 
 
@@ -90,14 +90,34 @@ def test_pacing_never_hurries_a_seat_into_losing_on_time(base, increment):
     assert all(0 < pace <= 1 for pace, _ in paced_game(base, increment, 2))
 
 
-def test_a_thrifty_seat_is_soon_shown_the_whole_clock():
-    assert {pace for pace, _ in paced_game(60, 0.6, greed=0.4)[5:]} == {1}
+@pytest.mark.parametrize("limits", [Limits(60), Limits(60, 0.001), Limits(5, 0.6), Limits(60, 0.6, 40)])
+def test_no_seat_is_urged_on_without_an_increment_and_a_reserve(limits):
+    assert highest_pace(limits, OVERHEAD) == 1
+
+
+def test_a_thrifty_seat_is_urged_on():
+    paces = [pace for pace, _ in paced_game(60, 0.6, greed=0.8)]
+    assert max(paces) == pytest.approx(1.3) == paces[30]
 
 
 def test_one_stalled_move_does_not_starve_the_rest():
     appetite, budget = Appetite(), Budget(1, 5)
-    appetite.observe(1000, 1, budget)
-    assert appetite.pace_for(1, budget) == pytest.approx(0.4) and not appetite.insatiable
+    for seconds in (1, 1000):
+        appetite.observe(seconds, 1, budget)
+    assert appetite.pace_for(1, budget) == pytest.approx(2 / 3) and not appetite.insatiable
+
+
+def test_the_first_move_of_a_game_sets_no_pace():
+    appetite, budget = Appetite(), Budget(1, 5)
+    appetite.observe(3, 1, budget)
+    assert appetite.pace_for(1, budget) == 1
+
+
+def test_long_thoughts_with_a_short_one_between_are_not_insatiable():
+    appetite, budget = Appetite(), Budget(1, 5)
+    for seconds in [4, 4, 4, 4, 1] * 10:
+        appetite.observe(seconds, 1, budget)
+    assert not appetite.insatiable
 
 
 def test_a_time_scramble_says_nothing_about_a_seat():

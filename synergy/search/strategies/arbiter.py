@@ -14,7 +14,7 @@ from synergy.clock import now
 from synergy.config.records import THREAD_KEYS, SeatConfig
 from synergy.model import Ballot, Decision
 from synergy.options import Settings
-from synergy.pacing import even_time, lent_clock
+from synergy.pacing import even_time, highest_pace, lent_clock
 from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.search.strategies.base import Strategy
@@ -28,8 +28,8 @@ from synergy.voting.nine_rules import nine_rules
 SCOUTING = 0.015
 SCOUTS_HASH = 1 / 16
 # A glance is limited in nodes, because engines look at their clocks too seldom to stop after a millisecond.
-NODES_PER_SECOND = 500_000
-SMALLEST_GLANCE = 600
+NODES_PER_SECOND = 250_000
+SMALLEST_GLANCE = 300
 FEWEST_SCOUTS = 2
 ANALYSIS_SCOUTING = 0.1
 # The arbiter's usual time is multiplied by the first where the scouts agree, and by up to the second where not.
@@ -127,13 +127,14 @@ class Arbiter(Strategy):
         move_number, pondering = inquiry.position.board.fullmove_number, inquiry.settings[options.PONDER]
         usual = even_time(budget, inquiry.limits, inquiry.overhead, move_number, pondering)
         care = self._care()
-        pace = care * chair.appetite.pace_for(usual, budget)
+        pace = care * chair.appetite.pace_for(usual, budget, highest_pace(inquiry.limits, inquiry.overhead))
         if chair.appetite.insatiable:
             await self._deliberate(min(start + care * usual, longest), end)
         else:
             await self._deliberate(longest, end, pace=pace)
-        if now() + EXAMINATION * usual < longest:
-            await self._examine(now() + EXAMINATION * usual)
+        # After a long search, an examination would end too shallow to count.
+        if now() < min(start + usual, longest - EXAMINATION * usual):
+            await self._examine(now() + EXAMINATION * usual, no_deeper=True)
         if chair is self._chair:
             chair.appetite.observe(now() - start - chair.round_trip, pace, budget)
 
@@ -233,12 +234,18 @@ class Arbiter(Strategy):
                     return
                 until = min(now() + allowed / (1 if pace is None else LONGEST_THOUGHT), end)
 
-    async def _examine(self, until: float | None, *, nodes: int | None = None, or_go_on: bool = False) -> None:
-        """The arbiter searches its own move beside those that more scouts back. `or_go_on`: else all moves again."""
+    async def _examine(
+        self, until: float | None, *, nodes: int | None = None, or_go_on: bool = False, no_deeper: bool = False
+    ) -> None:
+        """The arbiter searches its own move beside those that more scouts back.
+
+        `or_go_on`: else all moves again. `no_deeper`: only to the depth of its first search, which saves the clock.
+        """
         chair, own = self._chair, self._chairs_own(self.inquiry.ballots())
         if chair is None or own is None or (until is not None and until - now() < 0.002 + chair.round_trip):
             return
         self._first_choice, self._examined = own.move, self._challengers()
         if self._examined or or_go_on:
             moves = [own.move, *self._examined] if self._examined else []
-            await self.inquiry.ask([chair], until, nodes=nodes, moves=moves).wait()
+            depth = own.line.depth if no_deeper and own.line else None
+            await self.inquiry.ask([chair], until, nodes=nodes, depth=depth, moves=moves).wait()
