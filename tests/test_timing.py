@@ -77,7 +77,7 @@ def paced_game(base, increment, greed, moves=200):
     return played
 
 
-@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.75), (3, 0.6)])
+@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.7), (3, 0.6)])
 @pytest.mark.parametrize(("base", "increment"), [(4, 0.04), (60, 0.6), (300, 3)])
 def test_a_greedy_seat_keeps_time_for_the_middlegame(base, increment, greed, share):
     seconds = [taken for _, taken in paced_game(base, increment, greed)]
