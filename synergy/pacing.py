@@ -10,10 +10,12 @@ DECIDED_BY, FEWEST_MOVES_AHEAD = 42, 12
 MOVES_REMEMBERED, LARGEST_APPETITE = 30, 4
 # A game starts as if the seat had taken one soft limit on so many moves.
 MOVES_ASSUMED = 5
-# A seat that takes this many soft limits on so many moves running pays no heed to the clock.
-INSATIABLE, INSATIABLE_MOVES = 3.45, 5
+# A seat that takes this part of all it is allowed, on each of so many first moves, pays no heed to the clock.
+INSATIABLE, INSATIABLE_MOVES = 0.86, 5
 # A thrifty seat is urged to this pace at most, while the clock holds so many increments.
 HIGHEST_PACE, AMPLE_INCREMENTS = 1.3, 10
+# A smaller increment than this is lost in a GUI's lag.
+SMALLEST_REFILL = 0.04
 # Under this soft limit, a move's time says more about the overhead than about the seat.
 SHORTEST_OBSERVED = 0.02
 
@@ -36,7 +38,9 @@ class Appetite:
     def observe(self, seconds: float, pace: float, budget: Budget) -> None:
         if budget.soft < SHORTEST_OBSERVED or self.insatiable:
             return
-        self._gorged_moves = self._gorged_moves + 1 if seconds > INSATIABLE * budget.soft else 0
+        allowed = min(LARGEST_APPETITE * budget.soft, budget.cutoff)
+        if self._gorged_moves == self._moves and seconds > INSATIABLE * allowed:
+            self._gorged_moves += 1
         # A game's first search starts from an empty hash, and is unlike the rest.
         if self._moves:
             taken = min(seconds / (pace * budget.soft), LARGEST_APPETITE)
@@ -50,9 +54,9 @@ class Appetite:
 
 def highest_pace(limits: Limits, overhead: float) -> float:
     """A seat is urged to spend more only where an increment will refill the clock."""
-    if limits.clock is None or limits.moves_to_go or limits.increment < overhead:
+    if limits.clock is None or limits.moves_to_go or limits.increment < max(overhead, SMALLEST_REFILL):
         return 1
-    return HIGHEST_PACE if limits.clock > AMPLE_INCREMENTS * limits.increment > 0 else 1
+    return HIGHEST_PACE if limits.clock > AMPLE_INCREMENTS * limits.increment else 1
 
 
 def even_time(budget: Budget, limits: Limits, overhead: float, move_number: int, pondering: bool = False) -> float:

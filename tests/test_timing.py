@@ -113,11 +113,24 @@ def test_the_first_move_of_a_game_sets_no_pace():
     assert appetite.pace_for(1, budget) == 1
 
 
-def test_long_thoughts_with_a_short_one_between_are_not_insatiable():
+def test_a_seat_that_once_stopped_by_itself_is_not_insatiable():
     appetite, budget = Appetite(), Budget(1, 5)
-    for seconds in [4, 4, 4, 4, 1] * 10:
+    for seconds in [4, 4, 4, 4, 1] + [4] * 10:
         appetite.observe(seconds, 1, budget)
     assert not appetite.insatiable
+
+
+@pytest.mark.parametrize("limits", [Limits(60, 0.6), Limits(8, 2), Limits(60, 0, 5)])
+def test_a_seat_that_must_always_be_stopped_is_found_out_on_any_clock(limits):
+    appetite, budget = Appetite(), budget_for(limits, OVERHEAD)
+    for _ in range(5):
+        assert not appetite.insatiable
+        appetite.observe(min(4 * budget.soft, budget.cutoff), 1, budget)
+    assert appetite.insatiable
+
+
+def test_a_tiny_increment_is_no_refill_even_with_no_overhead():
+    assert highest_pace(Limits(60, 0.01), 0) == 1 < highest_pace(Limits(4, 0.04), 0)
 
 
 def test_a_time_scramble_says_nothing_about_a_seat():
