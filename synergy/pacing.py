@@ -18,6 +18,13 @@ HIGHEST_PACE, AMPLE_INCREMENTS = 1.3, 10
 SMALLEST_REFILL = 0.04
 # Under this soft limit, a move's time says more about the overhead than about the seat.
 SHORTEST_OBSERVED = 0.02
+# A seat that has frozen costs this many soft limits at most.
+LONGEST_THOUGHT = 4
+
+
+def longest_thought(budget: Budget) -> float:
+    """When a seat that divides up the clock itself is stopped."""
+    return min(LONGEST_THOUGHT * budget.soft, budget.cutoff)
 
 
 class Appetite:
@@ -38,8 +45,7 @@ class Appetite:
     def observe(self, seconds: float, pace: float, budget: Budget) -> None:
         if budget.soft < SHORTEST_OBSERVED or self.insatiable:
             return
-        allowed = min(LARGEST_APPETITE * budget.soft, budget.cutoff)
-        if self._gorged_moves == self._moves and seconds > INSATIABLE * allowed:
+        if self._gorged_moves == self._moves and seconds > INSATIABLE * longest_thought(budget):
             self._gorged_moves += 1
         # A game's first search starts from an empty hash, and is unlike the rest.
         if self._moves:

@@ -14,7 +14,7 @@ from synergy.clock import now
 from synergy.config.records import THREAD_KEYS, SeatConfig
 from synergy.model import Ballot, Decision
 from synergy.options import Settings
-from synergy.pacing import even_time, highest_pace, lent_clock
+from synergy.pacing import LONGEST_THOUGHT, even_time, highest_pace, lent_clock, longest_thought
 from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.search.strategies.base import Strategy
@@ -37,8 +37,6 @@ HASTE, CARE = 0.85, 1.25
 # An examination's part of a move's usual time, and its part of a search whose length is fixed.
 EXAMINATION = 0.25
 FIXED_EXAMINATION = 0.3
-# An arbiter that has frozen costs this many soft limits at most.
-LONGEST_THOUGHT = 4
 STOP_GRACE = 0.05
 # The part of the soft limit for which an arbiter that is still starting is waited for.
 STARTING_WAIT = 0.25
@@ -120,7 +118,7 @@ class Arbiter(Strategy):
     async def _lend_the_clock(self, budget: Budget, start: float) -> None:
         """The chair knows best which moves need time. We only set its pace."""
         inquiry, end = self.inquiry, start + budget.cutoff
-        longest = min(start + LONGEST_THOUGHT * budget.soft, end)
+        longest = start + longest_thought(budget)
         chair = next(iter(self._candidates(longest)), None)
         if chair is None:
             return
