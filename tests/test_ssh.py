@@ -130,6 +130,24 @@ def test_a_near_seat_stands_in_for_an_arbiter_that_is_too_far_for_the_clock(coun
     assert gui.move("go wtime 90000 btime 90000") == "d2d4"
 
 
+def clocks_shown_to_a_far_arbiter(council, far, relay, log, moves):
+    relay.round_trip = 0.3
+    gui = council(scripted(move="e2e4"), far(), Strategy="arbiter")
+    for _ in range(moves):
+        gui.search("go wtime 9000 btime 9000")
+    return [int(field(line, "wtime")) for line in mentions(lines_of(log), "wtime")]
+
+
+def test_a_far_arbiters_clock_keeps_back_the_round_trips_to_come(council, far, relay, log):
+    [shown] = clocks_shown_to_a_far_arbiter(council, far, relay, log, moves=1)
+    assert shown < 9000 - 20 * 300
+
+
+def test_the_round_trip_is_not_taken_for_the_arbiters_greed(council, far, relay, log):
+    shown = clocks_shown_to_a_far_arbiter(council, far, relay, log, moves=8)
+    assert shown[-1] > 0.95 * shown[0]
+
+
 def test_a_remote_seat_reconnects_when_its_configuration_is_gone(launch, far, relay, tmp_path):
     (tmp_path / "gone").mkdir()
     gui = launch("--config", write_config(tmp_path / "gone" / "c.yaml", [NEAR, far()]))
