@@ -4,10 +4,11 @@ from synergy.model import Clock, Limits
 from synergy.timing import PONDER_BONUS, Budget, spendable
 
 # Most games are decided by this move, so the clock is spread evenly up to it, but never over fewer moves than these.
-DECIDED_BY, FEWEST_MOVES_AHEAD = 42, 12
+# A clock that runs low sooner cuts short the searches that most need their time.
+DECIDED_BY, FEWEST_MOVES_AHEAD = 54, 16
 # An appetite is a mean over about so many moves, none of which counts for more than the second figure.
 # The memory is long, because a run of hard positions deserves its time and is no sign of greed.
-MOVES_REMEMBERED, LARGEST_APPETITE = 30, 4
+MOVES_REMEMBERED, LARGEST_APPETITE = 20, 4
 # A game starts as if the seat had taken one soft limit on so many moves.
 MOVES_ASSUMED = 5
 # A seat that takes this part of all it is allowed, on each of so many first moves, pays no heed to the clock.
@@ -16,8 +17,8 @@ INSATIABLE, INSATIABLE_MOVES = 0.86, 5
 HIGHEST_PACE, AMPLE_INCREMENTS = 1.3, 10
 # A smaller increment than this is lost in a GUI's lag.
 SMALLEST_REFILL = 0.04
-# Under this soft limit, a move's time says more about the overhead than about the seat.
-SHORTEST_OBSERVED = 0.02
+# Under this soft limit no clock is lent: Stockfish 17.1 would take it for empty, and answer from depth 1.
+SHORTEST_LENT = 0.02
 # A seat that has frozen costs this many soft limits at most.
 LONGEST_THOUGHT = 4
 
@@ -43,7 +44,7 @@ class Appetite:
         return self._gorged_moves >= INSATIABLE_MOVES
 
     def observe(self, seconds: float, pace: float, budget: Budget) -> None:
-        if budget.soft < SHORTEST_OBSERVED or self.insatiable:
+        if self.insatiable:
             return
         if self._gorged_moves == self._moves and seconds > INSATIABLE * longest_thought(budget):
             self._gorged_moves += 1

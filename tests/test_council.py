@@ -73,6 +73,25 @@ def test_a_greedy_arbiter_is_shown_less_of_the_clock_until_the_next_game(council
     assert third < 0.9 * first and next_game == first
 
 
+def test_a_search_that_the_cutoff_ends_counts_towards_the_pace(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
+    for _ in range(5):
+        gui.search("go wtime 800 btime 800 winc 200 binc 200")
+    first, *_, last = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
+    assert last < 0.9 * first
+
+
+def test_in_a_time_scramble_the_arbiter_gets_a_movetime_and_keeps_its_pace(council, tmp_path):
+    log = tmp_path / "log"
+    gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
+    for _ in range(6):
+        gui.search("go wtime 1000 btime 1000 winc 10 binc 10")
+    assert 1 <= int(field(mentions(lines_of(log), "go ")[-1], "movetime")) <= 10
+    gui.search("go wtime 2000 btime 2000 winc 100 binc 100")
+    assert len(mentions(lines_of(log), "go wtime")) == 1
+
+
 def test_an_arbiter_that_ignores_the_clock_is_given_a_movetime(council, tmp_path):
     log = tmp_path / "log"
     gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")

@@ -77,7 +77,7 @@ def paced_game(base, increment, greed, moves=200):
     return played
 
 
-@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.7), (3, 0.6)])
+@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.75), (3, 0.7)])
 @pytest.mark.parametrize(("base", "increment"), [(4, 0.04), (60, 0.6), (300, 3)])
 def test_a_greedy_seat_keeps_time_for_the_middlegame(base, increment, greed, share):
     seconds = [taken for _, taken in paced_game(base, increment, greed)]
@@ -97,7 +97,7 @@ def test_no_seat_is_urged_on_without_an_increment_and_a_reserve(limits):
 
 def test_a_thrifty_seat_is_urged_on():
     paces = [pace for pace, _ in paced_game(60, 0.6, greed=0.8)]
-    assert max(paces) == pytest.approx(1.3) == paces[30]
+    assert max(paces) == pytest.approx(1.3) == paces[40]
 
 
 def test_one_stalled_move_does_not_starve_the_rest():
@@ -131,13 +131,6 @@ def test_a_seat_that_must_always_be_stopped_is_found_out_on_any_clock(limits):
 
 def test_a_tiny_increment_is_no_refill_even_with_no_overhead():
     assert highest_pace(Limits(60, 0.01), 0) == 1 < highest_pace(Limits(4, 0.04), 0)
-
-
-def test_a_time_scramble_says_nothing_about_a_seat():
-    appetite = Appetite()
-    for _ in range(50):
-        appetite.observe(0.01, 1, Budget(0.002, 0.02))
-    assert appetite.pace_for(1, Budget(1, 5)) == 1
 
 
 def test_pondering_adds_to_an_even_time_too():

@@ -14,7 +14,7 @@ from synergy.clock import now
 from synergy.config.records import THREAD_KEYS, SeatConfig
 from synergy.model import Ballot, Decision
 from synergy.options import Settings
-from synergy.pacing import LONGEST_THOUGHT, even_time, highest_pace, lent_clock, longest_thought
+from synergy.pacing import LONGEST_THOUGHT, SHORTEST_LENT, even_time, highest_pace, lent_clock, longest_thought
 from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.search.strategies.base import Strategy
@@ -112,6 +112,8 @@ class Arbiter(Strategy):
         if budget.fixed:
             await self._deliberate(end, end, look=end - FIXED_EXAMINATION * (end - now()))
             await self._examine(end)
+        elif budget.soft < SHORTEST_LENT:
+            await self._deliberate(min(start + budget.soft, end), end)
         else:
             await self._lend_the_clock(budget, start)
 
@@ -126,15 +128,18 @@ class Arbiter(Strategy):
         usual = even_time(budget, inquiry.limits, inquiry.overhead, move_number, pondering)
         care = self._care()
         pace = care * chair.appetite.pace_for(usual, budget, highest_pace(inquiry.limits, inquiry.overhead))
-        if chair.appetite.insatiable:
-            await self._deliberate(min(start + care * usual, longest), end)
-        else:
-            await self._deliberate(longest, end, pace=pace)
-        # After a long search, an examination would end too shallow to count.
-        if now() < min(start + usual, longest - EXAMINATION * usual):
-            await self._examine(now() + EXAMINATION * usual, no_deeper=True)
-        if chair is self._chair:
-            chair.appetite.observe(now() - start - chair.round_trip, pace, budget)
+        try:
+            if chair.appetite.insatiable:
+                await self._deliberate(min(start + care * usual, longest), end)
+            else:
+                await self._deliberate(longest, end, pace=pace)
+            # After a long search, an examination would end too shallow to count.
+            if now() < min(start + usual, longest - EXAMINATION * usual):
+                await self._examine(now() + EXAMINATION * usual, no_deeper=True)
+        finally:
+            # The cutoff cancels us. Without its longest searches, a greedy chair would pass for thrifty.
+            if chair is self._chair:
+                chair.appetite.observe(now() - start - chair.round_trip, pace, budget)
 
     async def count(self) -> None:
         await self._count(None)
