@@ -87,6 +87,7 @@ def test_in_a_time_scramble_the_arbiter_gets_a_movetime_and_keeps_its_pace(counc
     gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
     for _ in range(6):
         gui.search("go wtime 1000 btime 1000 winc 10 binc 10")
+    assert mentions(gui.heard, "the arbiter chose it alone")
     assert 1 <= int(field(mentions(lines_of(log), "go ")[-1], "movetime")) <= 10
     gui.search("go wtime 2000 btime 2000 winc 100 binc 100")
     assert len(mentions(lines_of(log), "go wtime")) == 1

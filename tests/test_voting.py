@@ -141,3 +141,8 @@ def test_wdl_is_pooled_to_exactly_1000():
     assert pooled_wdl(ballot(1, "e2e4", Mate(-4)).line, backers, board) == Wdl(0, 0, 1000)
     assert line_wdl(ballot(1, "e2e4", 8800, wdl=figures[0]).line, board) == Wdl(1000, 0, 0)
     assert abs(line_wdl(ballot(1, "e2e4", 100).line, board).wins - 500) <= 5
+
+
+def test_a_close_decision_names_the_move_that_lost():
+    assert goratschin(letters("ab", [18, 66]), 50).reason.endswith("seat 2 leads by 48 cp, under the margin of 50")
+    assert weighted(letters("aba"), {1: 1, 2: 1, 3: 2}).reason == "75% of the weight, against 25% for b2b3"

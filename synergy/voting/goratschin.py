@@ -23,4 +23,7 @@ def goratschin(ballots: Sequence[Ballot], margin: int) -> Decision:
         lead -= boss.line.score.score(mate_score=BEYOND_CENTIPAWNS)
         if lead >= margin:
             return led_by(counselor, ballots, "goratschin", f"seat {counselor.seat} beats the boss by the margin")
+        if lead > 0 and not boss.line.score.is_mate():
+            reason = f"the boss's move: seat {counselor.seat} leads by {lead} cp, under the margin of {margin}"
+            return led_by(boss, ballots, "goratschin", reason)
     return led_by(boss, ballots, "goratschin", "the boss's move")

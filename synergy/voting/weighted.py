@@ -21,5 +21,9 @@ def weighted(ballots: Sequence[Ballot], weights: Mapping[int, float]) -> Decisio
         optimism = math.tanh((scores[ballot.seat] - middle) / SCORE_SPREAD) if ballot.line else -1
         return weights[ballot.seat] * (1 + SCORE_BONUS * (1 + optimism) / 2)
 
-    best = max(group_by_move(ballots), key=lambda group: sum(map(worth, group)))
-    return won_by(best, "weighted", f"{sum(map(worth, best)) / sum(map(worth, ballots)):.0%} of the weight")
+    def share(group: Sequence[Ballot]) -> float:
+        return sum(map(worth, group)) / sum(map(worth, ballots))
+
+    best, *others = sorted(group_by_move(ballots), key=share, reverse=True)
+    runner_up = f", against {share(others[0]):.0%} for {others[0][0].move}" if others else ""
+    return won_by(best, "weighted", f"{share(best):.0%} of the weight{runner_up}")

@@ -81,6 +81,8 @@ class Arbiter(Strategy):
             counted = any(turn.ballot() is ballot for turn in self.inquiry.rounds[-1].turns)
             verb = "examined" if counted else "could not finish examining"
             rule, reason = "arbiter", f"{who} {verb} {' '.join(map(str, self._examined))} and kept its own move"
+        elif len(ballots) == 1:
+            rule, reason = "arbiter", f"{who} chose it alone"
         else:
             rule, reason = "arbiter", f"{who} chose it, and {len(agreeing)} of {len(ballots) - 1} scouts agree"
         return replace(led_by(ballot, ballots, rule, reason), authority=(ballot,))
