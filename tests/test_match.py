@@ -10,7 +10,7 @@ from synergy.tools.errors import ToolError
 from synergy.tools.match.openings import BUILT_IN, read_openings
 from synergy.tools.match.record import Record
 from synergy.tools.match.referee import adjudicated
-from synergy.tools.match.stats import log_likelihood_ratio, pentanomial_elo
+from synergy.tools.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
 from synergy.tools.match.terms import TimeControl
 from tests.support import SAMPLES, executable, interrupt, lines_of, mentions, public_data, run, run_json, stockfish
 
@@ -31,7 +31,8 @@ def rivals(tmp_path):
 
 def test_the_figures_that_fastchess_gave_for_100_games():
     pairs = [8, 0, 23, 4, 15]
-    figures = (pentanomial_elo(pairs).value, pentanomial_elo(pairs).margin, log_likelihood_ratio(pairs, 0, 10))
+    elo = pentanomial_elo(pairs)
+    figures = (elo.value, (elo.high - elo.low) / 2, log_likelihood_ratio(pairs, 0, 10))
     assert figures == pytest.approx((63.23, 67.51, 0.49), abs=0.005)
 
 
@@ -45,6 +46,19 @@ def test_elo_by_hand():
 @pytest.mark.parametrize(("pairs", "elo"), [([0] * 5, None), ([0, 0, 0, 0, 9], None), ([0, 0, 9, 0, 0], 0)])
 def test_no_range_is_claimed_without_a_spread(pairs, elo):
     assert pentanomial_elo(pairs) == (elo, None, None)
+
+
+@pytest.mark.parametrize(
+    ("elo", "told"),
+    [
+        (Elo(137, -11, 364), "Elo +137 (-11 to +364)"),
+        (Elo(-512, None, -360), "Elo -512 (-360 or worse)"),
+        (Elo(512, 360, None), "Elo +512 (+360 or better)"),
+        (Elo(0), "Elo +0 (too few games)"),
+    ],
+)
+def test_the_running_elo_gives_both_ends_of_its_range(elo, told):
+    assert str(elo) == told
 
 
 def test_the_sprt_has_no_favourite_between_mirrored_hypotheses():
@@ -98,6 +112,24 @@ def test_forfeits_are_counted_by_cause(tmp_path, rivals, fault, cause):
 def test_the_sprt_stops_a_one_sided_match(rivals):
     result = run_json("match", "--sprt", "-5,100", *rivals[::-1])
     assert result["sprt"]["accepted"] == "H0" and 4 < result["losses"] == result["games"] < 60
+
+
+def test_the_summary_names_the_winner_and_the_leads_under_test(rivals):
+    said = " ".join(run("match", *rivals[::-1], "--games", 4, "--sprt").stdout.split())
+    assert "B won both games of every pair" in said and "2 at 0-2, 0 at 0.5-1.5" in said
+    assert "SPRT of +0 against +10 Elo: undecided" in said
+
+
+@pytest.mark.parametrize(("overhead", "warned"), [(30, True), (5, False)])
+def test_a_clock_that_the_overhead_eats_is_warned_of(config, rivals, overhead, warned):
+    council = config([str(rivals[0])], options={"Move Overhead": overhead})
+    said = " ".join(run("match", rivals[1], council, "--tc", "2+0.01", "--games", 2).stderr.split())
+    assert ("keep back 50% of its clock" in said) == ("--option-b" in said) == warned
+
+
+def test_a_configuration_without_its_ending_is_suggested(config):
+    council = config(["stockfish"])
+    assert f"Did you mean {council.name}?" in run("match", council.stem, code=1).stderr
 
 
 def test_each_side_gets_its_own_options(tmp_path):
@@ -166,6 +198,8 @@ def test_openings_from_pgn_and_chess960(tmp_path):
         (["up"], "needs an opponent"),
         (["up", "nobody"], "'nobody' was not found"),
         (["up", "down", "--option-a", "Contemp=1"], "Did you mean 'Contempt'"),
+        (["up", "down", "--option", "Strategy=arbiter"], "--option-a"),
+        (["up", "down", "--option", "Contempt=9999"], "9999 is outside"),
         (["up", "down", "--openings", "openings.epd", "--pgn", "openings.epd"], "would overwrite"),
     ],
 )

@@ -78,16 +78,18 @@ def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], c
         option = by_key.get(name_key(own.name))
         if option is None:
             hint = did_you_mean(own.name, (known.name for known in by_key.values()))
+            if options.find_option(own.name):
+                hint = " Synergy has: set it for the council alone, in its `options` or with a match's --option-a."
             tuning.complaints.append(f"{own.where}: {config.name} has no option '{own.name}'.{hint}")
         elif name_key(own.name) not in wished.keys() & {*THREAD_KEYS, "hash"}:  # Those went into the share.
             try:
                 value = tuning.values[option.name] = _fit(option, own.value)
             except ValueError as error:
-                tuning.complaints.append(f"{own.where}: {own.name} is left as it was: {error}.")
+                tuning.complaints.append(f"{own.where}: {own.name} cannot be set: {error}.")
                 continue
             if option.type == "spin" and value != options.parse_number(own.value):
                 tuning.complaints.append(
-                    f"{own.where}: {own.name} {own.value} is outside {option.min} to {option.max}; {value} is used."
+                    f"{own.where}: {own.name} {own.value} is outside {option.min} to {option.max}."
                 )
     return tuning
 

@@ -2,23 +2,28 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
 import click
 
-from synergy.options import core_count
+from synergy.model import Limits
+from synergy.options import MOVE_OVERHEAD, core_count
+from synergy.timing import spendable
 from synergy.tools import flags, terminal
 from synergy.tools.batch.runner import open_batch
+from synergy.tools.councils import CouncilSpec
 from synergy.tools.match import sides
 from synergy.tools.match.contest import Contest
 from synergy.tools.match.openings import BUILT_IN, read_openings
 from synergy.tools.match.summary import show, summary
-from synergy.tools.match.terms import TimeControl
+from synergy.tools.match.terms import Side, TimeControl
 
 DEFAULT_CONTROL = TimeControl(10, 0.1)
 DEFAULT_SPRT = "0,10"
 DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
+MOST_CLOCK_KEPT = 0.2
 
 
 def _hypotheses(text: str) -> tuple[float, float]:
@@ -31,6 +36,19 @@ def _hypotheses(text: str) -> tuple[float, float]:
             f"'{text}' is not two Elo figures, the lower first, such as 0,10.", param_hint="--sprt"
         )
     return elo0, elo1
+
+
+def _warn_of_overhead(control: TimeControl, both: Sequence[Side]) -> None:
+    limits = Limits(control.base, control.increment, control.moves)
+    for letter, side in zip("ab", both, strict=True):
+        if isinstance(side.player, CouncilSpec):
+            overhead = side.player.settings()[MOVE_OVERHEAD]
+            kept = 1 - spendable(control.base, limits, overhead / 1000) / control.base
+            if kept > MOST_CLOCK_KEPT:
+                terminal.warn(
+                    f"at {control}, a Move Overhead of {overhead} ms makes {side.name} keep back {kept:.0%} of its "
+                    f'clock. Use a slower clock, or lower it: --option-{letter} "Move Overhead=5".'
+                )
 
 
 class OptionalBounds(click.Command):
@@ -54,7 +72,9 @@ class OptionalBounds(click.Command):
     metavar="CLOCK",
     help=f"Seconds plus increment, or moves/seconds. Default: {DEFAULT_CONTROL}.",
 )
-@click.option("--nodes", type=flags.COUNT, help="Nodes for each move, in place of a clock.")
+@click.option(
+    "--nodes", type=flags.COUNT, help="Nodes a move, shared among a council's seats. No clock, unless --tc is given."
+)
 @click.option("--nodes-b", type=flags.COUNT, help="B's nodes, if not the same as A's.")
 @click.option("--openings", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD or PGN file. Default: built in.")
 @click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for both sides.")
@@ -106,6 +126,8 @@ def command(
         )
     if control and not scheduler and (jobs or 1) * threads > core_count():
         terminal.warn(f"{(jobs or 1) * threads} threads on {core_count()} cores: expect losses on time.")
+    if control:
+        _warn_of_overhead(control, (side_a, side_b))
     with open_batch([*side_a.seats, *side_b.seats], jobs, scheduler, threads) as batch:
         contest = Contest(
             *sides.named(side_a, side_b, batch.engine_names), starts, games, control, adjudication, hypotheses

@@ -36,7 +36,12 @@ def read_player(text: str | None) -> Config | SeatConfig:
     """Nothing, or Synergy's own name, stands for the usual configuration."""
     if text is None or discovery.is_synergy([text]):
         return load_config()
-    return load_config(text) if Path(text).suffix.lower() in (".yaml", ".yml") else engine_named(text)
+    if Path(text).suffix.lower() in (".yaml", ".yml"):
+        return load_config(text)
+    engine = engine_named(text)
+    if not Path(engine.command[0]).is_file() and Path(f"{text}.yaml").is_file():
+        raise ToolError(f"there is no engine '{text}'. Did you mean {text}.yaml?")
+    return engine
 
 
 def _own_value(name: str, text: str) -> tuple[Option[Any], Value]:
@@ -71,7 +76,7 @@ def make_sides(
     side_a = _side(a, for_a, threads_a, hash_a, nodes[0])
     if b is None:
         if not isinstance(side_a.player, CouncilSpec):
-            raise ToolError(f"{side_a.name} is an engine, so it needs an opponent: synergy match A B.")
+            raise ToolError(f"{side_a.name} is no configuration (.yaml), so it needs an opponent: synergy match A B.")
         b = _lone_arbiter(side_a.player)
     return side_a, _side(b, for_b, threads_b, hash_b, nodes[1])
 

@@ -26,13 +26,14 @@ class Elo(NamedTuple):
     high: float | None = None
 
     @property
-    def margin(self) -> float | None:
-        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+    def range(self) -> str:
+        """Not a margin: the range is lopsided after few games."""
+        if self.low is None:
+            return "too few games" if self.high is None else f"{self.high:+.0f} or worse"
+        return f"{self.low:+.0f} or better" if self.high is None else f"{self.low:+.0f} to {self.high:+.0f}"
 
     def __str__(self) -> str:
-        if self.value is None:
-            return "Elo unknown"
-        return f"Elo {self.value:+.0f}" + ("" if self.margin is None else f" +/- {self.margin:.0f}")
+        return "Elo unknown" if self.value is None else f"Elo {self.value:+.0f} ({self.range})"
 
 
 def elo_of(score: float) -> float | None:

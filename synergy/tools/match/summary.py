@@ -4,7 +4,7 @@ from typing import Any
 
 from synergy.tools import terminal
 from synergy.tools.match.contest import Contest
-from synergy.tools.match.stats import LLR_BOUND
+from synergy.tools.match.stats import LLR_BOUND, Elo
 from synergy.tools.match.tally import FORFEITS, Tally
 
 FAIR_CPU = 0.05
@@ -51,12 +51,23 @@ def summary(contest: Contest, tally: Tally) -> dict[str, Any]:
 
 
 def _verdict(result: dict[str, Any]) -> str:
-    if result["elo"] is None:
-        return "No Elo can be given for a one-sided result." if result["games"] > 1 else "No pair of games has ended."
-    low, high = result["elo_low"], result["elo_high"]
-    ends = " to ".join("unbounded" if end is None else f"{end:+.0f}" for end in (low, high))
-    stronger = "A is" if low is not None and low > 0 else "B is" if high is not None and high < 0 else "Neither is"
-    return f"Elo of A: {result['elo']:+.0f} (95% range: {ends}). {stronger} shown to be stronger."
+    elo, pairs = Elo(result["elo"], result["elo_low"], result["elo_high"]), result["pentanomial"]
+    if not any(pairs):
+        return "No pair of games has ended."
+    if elo.value is None:
+        return f"{'A' if pairs[-1] else 'B'} won both games of every pair. No Elo can be given until it drops a point."
+    figure = f"Elo of A: {elo.value:+.0f} (95% range: {elo.range})."
+    if elo.low is not None and elo.low > 0:
+        return f"{figure} A is shown to be stronger."
+    if elo.high is not None and elo.high < 0:
+        return f"{figure} B is shown to be stronger."
+    return f"{figure} Neither is shown to be stronger; more games would narrow the range."
+
+
+def _sprt_verdict(sprt: dict[str, Any]) -> str:
+    low, high = f"{sprt['elo0']:+g}", f"{sprt['elo1']:+g}"
+    state = {"H0": f"{low} is accepted", "H1": f"{high} is accepted", None: "undecided"}[sprt["accepted"]]
+    return f"SPRT of {low} against {high} Elo: {state} (LLR {sprt['llr']}; it decides at +/-{sprt['bound']})."
 
 
 def show(result: dict[str, Any]) -> None:
@@ -71,11 +82,11 @@ def show(result: dict[str, Any]) -> None:
     terminal.say(
         f"{result['games']} games{clock}: A won {result['wins']}, drew {result['draws']}, lost {result['losses']}."
     )
-    terminal.say(f"Pairs in which A scored 0, 0.5, 1, 1.5 and 2: {', '.join(map(str, result['pentanomial']))}.")
+    pairs = ", ".join(f"{count} at {half / 2:g}-{2 - half / 2:g}" for half, count in enumerate(result["pentanomial"]))
+    terminal.say(f"Pairs of games, A's points first: {pairs}.")
     terminal.say(_verdict(result))
     if sprt := result["sprt"]:
-        accepted = {"H1": f"{sprt['elo1']:+g} Elo is accepted", "H0": f"{sprt['elo0']:+g} Elo is accepted"}
-        terminal.say(f"SPRT: LLR {sprt['llr']} of +/-{sprt['bound']}: {accepted.get(sprt['accepted'], 'undecided')}.")
+        terminal.say(_sprt_verdict(sprt))
     cpu_a, cpu_b = result["a"]["cpu_seconds"], result["b"]["cpu_seconds"]
     if result["a"]["remote_seats"] or result["b"]["remote_seats"]:
         terminal.say("The CPU of remote seats is not counted, so this is no result on equal CPU.")
