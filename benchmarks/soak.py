@@ -25,7 +25,7 @@ import psutil
 from benchmarks import loopback
 from benchmarks.harness import SYNERGY, council_file, stockfish
 from synergy.clock import now
-from synergy.tools.match.openings import BUILT_IN
+from synergy.match.openings import BUILT_IN
 
 OPENINGS = BUILT_IN.read_text().splitlines()
 FAULTS = ("lost on time", "illegal move or crash", "stalls", "stray processes")

@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit("A seat cannot be Synergy itself. Name an engine, such as stockfish.")
     at = _command_at(arguments)
     if at is not None or {"-h", "--help"} & set(arguments):
-        from synergy.tools.cli import run
+        from synergy.cli.main import run
 
         # `synergy --config FILE doctor` means `synergy doctor --config FILE`.
         run(["--help"] if at is None else [*arguments[at:], *arguments[:at]])

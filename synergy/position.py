@@ -4,16 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import chess
 
+from synergy.errors import PositionError
 from synergy.textfile import shorten
 
 # Older engines overrun fixed buffers on longer move lists.
 LONGEST_HISTORY = 400
 # Board editors often leave these fields stale. They are dropped; the position is still playable.
 HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
-
-
-class PositionError(ValueError):
-    """A position that no seat may be given. The message names the cause."""
 
 
 def read_move(board: chess.Board, text: str) -> chess.Move | None:

@@ -19,8 +19,8 @@ import pytest
 from chess.engine import Cp
 
 from synergy.config import discovery, places
+from synergy.match.referee import by_the_rules
 from synergy.model import Ballot, Line
-from synergy.tools.match.referee import by_the_rules
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"

@@ -12,8 +12,8 @@ import chess
 import chess.pgn
 import pytest
 
-from synergy.tools.report.journal_reader import journal_games
-from synergy.tools.review.annotate import annotate
+from synergy.analysis.review.annotate import annotate
+from synergy.report.journal_reader import journal_games
 from tests.support import (
     MATE_IN_ONE,
     SAMPLES,

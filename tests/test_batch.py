@@ -9,8 +9,8 @@ import chess
 import pytest
 
 from benchmarks.loopback import dask_cluster, free_port
-from synergy.tools.batch.runner import Batch
-from synergy.tools.similarity.survey import BUILT_IN
+from synergy.batch.runner import Batch
+from synergy.similarity.survey import BUILT_IN
 from tests.support import SYNERGY, eventually, executable, lines_of, mentions, run, run_json, stockfish
 
 

@@ -8,7 +8,7 @@ import synergy
 from synergy import options
 from synergy.config import discovery, places
 from synergy.config.loader import load_config
-from synergy.config.records import ConfigError
+from synergy.errors import ConfigError
 from tests.support import ROOT, SAMPLES, SYNERGY, executable, lines_of, mentions, run, scripted, write_config
 
 CLEAN = "version: 1\nseats:\n  - name: Éa\n    command: é dir/engine.exe\noptions:\n  Mate Guard: false\n"
@@ -186,5 +186,5 @@ def test_init_writes_what_was_found_and_overwrites_nothing(home):
 def test_the_engine_path_imports_no_tool():
     listing = "import sys, synergy.__main__, synergy.uci.server, synergy.config.reader; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
-    assert "chess" in modules and not modules & {"synergy.tools", "click", "rich", "psutil", "jinja2", "distributed"}
+    assert "chess" in modules and not modules & {"synergy.cli", "click", "rich", "psutil", "jinja2", "distributed"}
     assert synergy.__all__ == ["__version__"]

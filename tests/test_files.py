@@ -2,9 +2,9 @@
 
 import pytest
 
-from synergy.tools.errors import ToolError
-from synergy.tools.files.epd import parse_line, read_epd
-from synergy.tools.files.pgn import GameError, main_line, raw_games
+from synergy.errors import SynergyError
+from synergy.formats.epd import parse_line, read_epd
+from synergy.formats.pgn import GameError, main_line, raw_games
 from tests.support import public_data
 
 GAME = (
@@ -110,5 +110,5 @@ def test_epd_operations():
 @pytest.mark.parametrize("bad", ["hello", START.replace("8/8", "8/7", 1), f'{START} id "open;', f"{START} 25"])
 def test_a_malformed_line_is_named_by_number(tmp_path, bad):
     (tmp_path / "a.epd").write_text(f"{START}\n\n{bad}\n")
-    with pytest.raises(ToolError, match=r"a\.epd, line 3"):
+    with pytest.raises(SynergyError, match=r"a\.epd, line 3"):
         list(read_epd(tmp_path / "a.epd"))

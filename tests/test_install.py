@@ -2,8 +2,8 @@ import pytest
 
 from synergy.config.discovery import PREFERRED
 from synergy.config.loader import load_config
-from synergy.tools.engines.catalogue import read_catalogue
-from synergy.tools.engines.machine import Machine
+from synergy.install.catalogue import read_catalogue
+from synergy.install.machine import Machine
 from tests.downloads import archive, serving
 from tests.support import executable, mentions, public_data, run
 

@@ -6,12 +6,12 @@ import chess
 import chess.pgn
 import pytest
 
-from synergy.tools.errors import ToolError
-from synergy.tools.match.openings import BUILT_IN, read_openings
-from synergy.tools.match.record import Record
-from synergy.tools.match.referee import adjudicated
-from synergy.tools.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
-from synergy.tools.match.terms import TimeControl
+from synergy.errors import SynergyError
+from synergy.match.openings import BUILT_IN, read_openings
+from synergy.match.record import Record
+from synergy.match.referee import adjudicated
+from synergy.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
+from synergy.match.terms import TimeControl
 from tests.support import SAMPLES, executable, interrupt, lines_of, mentions, public_data, run, run_json, stockfish
 
 
@@ -168,7 +168,7 @@ def test_version_1_opens_whole(tmp_path):
 @pytest.mark.parametrize("text", ['[Event "Mine"]\n\n1. e4 e5', "my notes", "1. e4 *"])
 def test_another_file_is_never_touched(tmp_path, text):
     (tmp_path / "mine.pgn").write_text(text)
-    with pytest.raises(ToolError):
+    with pytest.raises(SynergyError):
         Record(tmp_path / "mine.pgn", "x")
     assert (tmp_path / "mine.pgn").read_text() == text
 

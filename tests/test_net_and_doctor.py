@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from synergy.tools.net.network import read_network
+from synergy.install.network import read_network
 from tests.support import ROOT, executable, mentions, program, run, run_json, scripted, stockfish
 
 HALFKP = struct.pack("<III3sI", 0x7AF32F16, 0x3E5AA6EE, 3, b"old", 0x5D69D7B8) + bytes(21_022_697 - 16 - 177)

@@ -10,12 +10,12 @@ import chess.engine
 import pytest
 
 from synergy.config.loader import load_config
+from synergy.similarity import measures
+from synergy.similarity.calibration import write_calibrations
+from synergy.similarity.choice import Strength, choose
+from synergy.similarity.matrices import Likeness
+from synergy.similarity.survey import BUILT_IN
 from synergy.tools import generate
-from synergy.tools.roster.choice import Strength, choose
-from synergy.tools.similarity import measures
-from synergy.tools.similarity.calibration import write_calibrations
-from synergy.tools.similarity.matrices import Likeness
-from synergy.tools.similarity.survey import BUILT_IN
 from tests.support import (
     SAMPLES,
     executable,

@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from synergy.config import places
-from synergy.config.records import Config, ConfigError, SeatConfig
+from synergy.config.records import Config, SeatConfig
+from synergy.errors import ConfigError
 
 SEAT_COUNT = 8
 PREFERRED = (

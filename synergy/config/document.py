@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from synergy.config.records import ConfigError
+from synergy.errors import ConfigError
 from synergy.options import name_key
 from synergy.textfile import decode_file, is_one_line, shorten
 

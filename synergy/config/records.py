@@ -13,10 +13,6 @@ SEAT_MARKER = "SYNERGY_IS_SEAT"
 THREAD_KEYS = ("threads", "numberofthreads")
 
 
-class ConfigError(Exception):
-    """The message gives the file, the line, the offending text and a remedy."""
-
-
 @dataclass(frozen=True)
 class SeatOption:
     """An engine's option as written. Only the engine knows its type, so the value stays text."""

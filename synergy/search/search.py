@@ -18,7 +18,7 @@ from synergy.scores import mate_for_us
 from synergy.search.book import BookError, book_move
 from synergy.search.inquiry import Inquiry
 from synergy.search.strategies import STRATEGIES
-from synergy.seats.council import Council
+from synergy.seats.bench import Bench
 from synergy.seats.seat import PATIENCE_AT_START, State
 from synergy.timing import budget_for
 from synergy.voting.fallback import own_ballot
@@ -51,11 +51,11 @@ class Search:
     """The position must have a legal move. `start` is when the `go` was read."""
 
     def __init__(
-        self, council: Council, position: Position, limits: Limits, settings: Settings, start: float | None = None
+        self, bench: Bench, position: Position, limits: Limits, settings: Settings, start: float | None = None
     ) -> None:
-        self.inquiry = Inquiry(council, position, limits, settings)
+        self.inquiry = Inquiry(bench, position, limits, settings)
         self.budget = budget_for(limits, self.inquiry.overhead, settings[options.PONDER])
-        self._council, self._board, self._limits, self._settings = council, position.board, limits, settings
+        self._bench, self._board, self._limits, self._settings = bench, position.board, limits, settings
         self._strategy = STRATEGIES[settings[options.STRATEGY]](self.inquiry)
         self._began = self._clock_start = now() if start is None else start
         self._pondering = limits.ponder
@@ -88,11 +88,11 @@ class Search:
             await self._run(shortcuts)
         except Exception as error:
             log.exception("the search failed")
-            self._council.say(f"internal error, please report it: {error!r}")
+            self._bench.say(f"internal error, please report it: {error!r}")
         finally:
             for round_ in self.inquiry.rounds:
                 round_.stop(0)
-            self._council.move_due = 0
+            self._bench.move_due = 0
         return self.outcome()
 
     async def _run(self, shortcuts: bool) -> None:
@@ -109,7 +109,7 @@ class Search:
             self._forced = shortcuts and len(list(islice(self._board.generate_legal_moves(), 2))) == 1
             if self._pondering:
                 return  # Stopped, or the seats have finished: the move waits for `ponderhit`, ready to go.
-            self._council.move_due = self._clock_start + self.budget.hard
+            self._bench.move_due = self._clock_start + self.budget.hard
             await self._within(self._clock_start + self.budget.cutoff, self._glance if self._forced else self._think)
         elif limits.bounded and not limits.infinite:
             await self._within(None, self._strategy.count)
@@ -118,8 +118,8 @@ class Search:
         await self._last_chance()
 
     def _revive_if_hopeless(self) -> None:
-        if not any(seat.state is State.READY or seat.may_return for seat in self._council.seats):
-            for seat in self._council.seats:
+        if not any(seat.state is State.READY or seat.may_return for seat in self._bench.seats):
+            for seat in self._bench.seats:
                 seat.revive()
 
     def _from_book(self) -> bool:
@@ -129,7 +129,7 @@ class Search:
         try:
             move = book_move(file, self._board, limits.searchmoves)
         except BookError as error:
-            self._council.say(str(error))
+            self._bench.say(str(error))
             return False
         if move:
             self._given = won_by([own_ballot(self._board, [move])], "book", "from the Book File")
@@ -159,18 +159,18 @@ class Search:
                 return
 
     async def _seat_returns(self, until: float) -> bool:
-        seats, position = self._council.seats, self.inquiry.position
+        seats, position = self._bench.seats, self.inquiry.position
 
         def ready() -> bool:
             return any(seat.state is State.READY and seat.can_follow(position) for seat in seats)
 
         self._revive_if_hopeless()
-        await self._council.wait_for(lambda: ready() or not any(seat.may_return for seat in seats), until)
+        await self._bench.wait_for(lambda: ready() or not any(seat.may_return for seat in seats), until)
         return ready() and not self.inquiry.ballots()
 
     async def _bring_in(self) -> None:
         open_rounds = [round_ for round_ in self.inquiry.rounds if not round_.done]
-        round_trip = max((seat.round_trip for seat in self._council.seats if seat.state is State.THINKING), default=0)
+        round_trip = max((seat.round_trip for seat in self._bench.seats if seat.state is State.THINKING), default=0)
         grace = self._time_left(STOP_GRACE + round_trip)
         if self.budget and not self._pondering and not self._stopped:
             grace = min(grace, max(self.budget.soft / 2, 0.025 + round_trip))
@@ -242,9 +242,7 @@ class Search:
         if self._forced:
             return self._outcome(won_by([decision.winner], "forced", "the only legal move"), ballots)
         voted = {ballot.seat for ballot in ballots}
-        absent = {
-            seat.number: self._why_absent(seat.number) for seat in self._council.seats if seat.number not in voted
-        }
+        absent = {seat.number: self._why_absent(seat.number) for seat in self._bench.seats if seat.number not in voted}
         return self._outcome(decision, ballots, absent)
 
     def emergency(self) -> Decision:
@@ -256,7 +254,7 @@ class Search:
         return won_by([ballot], "fallback", "no seat gave a ballot; this move only counts material")
 
     def _why_absent(self, number: int) -> str:
-        seat = self._council.all_seats[number - 1]
+        seat = self._bench.all_seats[number - 1]
         turn = next((turn for turn in reversed(self.inquiry.turns()) if turn.seat == number), None)
         if turn and not turn.failed:
             return "outside searchmoves" if turn.ended else "late"
@@ -269,6 +267,6 @@ class Search:
     def _outcome(self, decision: Decision, ballots: Sequence[Ballot], absent: dict[int, str] | None = None) -> Outcome:
         transcripts = [turn.transcript for turn in self.inquiry.turns()]
         nodes, tbhits = sum(each.nodes for each in transcripts), sum(each.tbhits for each in transcripts)
-        missed = (self._council.all_seats[number - 1] for number in absent or ())
+        missed = (self._bench.all_seats[number - 1] for number in absent or ())
         faults = tuple(f"{seat.label} {seat.last_fault}" for seat in missed if seat.last_fault)
         return Outcome(decision, ballots, absent or {}, nodes, tbhits, now() - self._began, faults)

@@ -1,1 +1,1 @@
-"""The commands. The engine path imports nothing from here."""
+"""Scripts that make the data which Synergy ships."""

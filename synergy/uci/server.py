@@ -8,7 +8,8 @@ import sys
 from typing import Any
 
 from synergy import __version__, options
-from synergy.position import Position, PositionError
+from synergy.errors import PositionError
+from synergy.position import Position
 from synergy.uci import wire
 from synergy.uci.answer import Answer
 from synergy.uci.pipes import Output, read_input

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from synergy import options
 from synergy.config import places
 from synergy.config.loader import load_config
-from synergy.config.records import Config, ConfigError
+from synergy.config.records import Config
+from synergy.errors import ConfigError
 from synergy.options import Option, Value
 from synergy.search.strategies import STRATEGIES
-from synergy.seats.council import Council
+from synergy.seats.bench import Bench
 from synergy.textfile import shorten
 from synergy.uci.logfile import DebugLog
 from synergy.uci.report import declaration
@@ -56,7 +57,7 @@ class Setup:
         for note in (*self._config.notes, *filter(None, [self.fault])):
             self._say(note)
         self._defaults = self._config.settings().overlaid(self._launch.options)
-        self.council = Council(self._config.seats, self._say)
+        self.council = Bench(self._config.seats, self._say)
         self.names = [seat.name for seat in self._config.seats]
         self._apply()
 

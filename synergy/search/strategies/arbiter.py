@@ -64,7 +64,7 @@ class Arbiter(Strategy):
         return [Share(min(count, threads), size) for count, size in zip(wanted, hashes, strict=True)]
 
     def decide(self, ballots: Sequence[Ballot]) -> Decision:
-        arbiter_number = self.inquiry.council.arbiter_number
+        arbiter_number = self.inquiry.bench.arbiter_number
         number = self._chair.number if self._chair else arbiter_number
         ballot = next((ballot for ballot in ballots if ballot.seat == number), None)
         if lost := self._lost_thought():
@@ -103,7 +103,7 @@ class Arbiter(Strategy):
 
     async def think(self, budget: Budget, start: float) -> None:
         limits, end = self.inquiry.limits, start + budget.cutoff
-        await self.inquiry.council.wait_for(
+        await self.inquiry.bench.wait_for(
             lambda: not any(seat.awaited_until for seat in self._candidates()[:1]), start + STARTING_WAIT * budget.soft
         )
         self._hurried = True
@@ -170,7 +170,7 @@ class Arbiter(Strategy):
             too_far = until is not None and 2 * seat.round_trip > max(until - now(), 0)
             return too_far or (self._hurried and seat.state is not State.READY)
 
-        return sorted(self.inquiry.present(self.inquiry.council.succession()), key=unfit)
+        return sorted(self.inquiry.present(self.inquiry.bench.succession()), key=unfit)
 
     def _chairs_own(self, ballots: Sequence[Ballot]) -> Ballot | None:
         return next((ballot for ballot in ballots if self._chair and ballot.seat == self._chair.number), None)

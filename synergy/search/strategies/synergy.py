@@ -9,4 +9,4 @@ from synergy.voting.nine_rules import nine_rules
 
 class NineRules(Strategy):
     def decide(self, ballots: Sequence[Ballot]) -> Decision:
-        return nine_rules(ballots, self.inquiry.council.arbiter_number)
+        return nine_rules(ballots, self.inquiry.bench.arbiter_number)

@@ -9,4 +9,4 @@ from synergy.voting.weighted import weighted
 
 class Weighted(Strategy):
     def decide(self, ballots: Sequence[Ballot]) -> Decision:
-        return weighted(ballots, {seat.number: seat.config.weight for seat in self.inquiry.council.all_seats})
+        return weighted(ballots, {seat.number: seat.config.weight for seat in self.inquiry.bench.all_seats})

@@ -1,0 +1,1 @@
+"""The council goes over the user's games."""

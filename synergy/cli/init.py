@@ -1,0 +1,21 @@
+"""The `init` command."""
+
+from pathlib import Path
+
+import click
+
+from synergy.cli import flags, terminal
+from synergy.config import discovery, places
+from synergy.errors import SynergyError
+from synergy.formats.config_text import write_config
+
+
+@click.command()
+@click.option("--config", "file", type=flags.OUTPUT_FILE, help="Where to write it, if not in the usual place.")
+@click.option("--force", is_flag=True, help="Replace a configuration that exists. A copy of it is kept.")
+def command(file: Path | None, force: bool) -> None:
+    """Write an annotated configuration from the engines found."""
+    file = file or places.find_config_file() or places.default_config_file()
+    if file.exists() and not force:
+        raise SynergyError(f"{file} exists, and is left as it is. --force replaces it, and keeps a copy.")
+    terminal.say(write_config(discovery.discover().seats, file.absolute()))

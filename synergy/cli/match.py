@@ -1,0 +1,139 @@
+"""The `match` command."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+
+import click
+
+from synergy.batch.councils import CouncilSpec
+from synergy.batch.runner import open_batch
+from synergy.cli import flags, terminal
+from synergy.match import sides
+from synergy.match.contest import Contest
+from synergy.match.openings import BUILT_IN, read_openings
+from synergy.match.summary import show, summary
+from synergy.match.terms import Side, TimeControl
+from synergy.model import Limits
+from synergy.options import MOVE_OVERHEAD, core_count
+from synergy.timing import spendable
+
+DEFAULT_CONTROL = TimeControl(10, 0.1)
+DEFAULT_SPRT = "0,10"
+DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
+MOST_CLOCK_KEPT = 0.2
+
+
+def _hypotheses(text: str) -> tuple[float, float]:
+    try:
+        elo0, elo1 = map(float, text.replace(":", ",").split(","))
+    except ValueError:
+        elo0 = elo1 = math.nan
+    if not -1000 <= elo0 < elo1 <= 1000:
+        raise click.BadParameter(
+            f"'{text}' is not two Elo figures, the lower first, such as 0,10.", param_hint="--sprt"
+        )
+    return elo0, elo1
+
+
+def _warn_of_overhead(control: TimeControl, both: Sequence[Side]) -> None:
+    limits = Limits(control.base, control.increment, control.moves)
+    for letter, side in zip("ab", both, strict=True):
+        if isinstance(side.player, CouncilSpec):
+            overhead = side.player.settings()[MOVE_OVERHEAD]
+            kept = 1 - spendable(control.base, limits, overhead / 1000) / control.base
+            if kept > MOST_CLOCK_KEPT:
+                terminal.warn(
+                    f"at {control}, a Move Overhead of {overhead} ms makes {side.name} keep back {kept:.0%} of its "
+                    f'clock. Use a slower clock, or lower it: --option-{letter} "Move Overhead=5".'
+                )
+
+
+class OptionalBounds(click.Command):
+    """click would take a side for the bounds of --sprt, and a negative bound for a flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--sprt" in args:
+            at = args.index("--sprt")
+            bounds = list(takewhile(re.compile(r"[-+.,:\d]+").fullmatch, args[at + 1 :]))
+            args = [*args[:at], f"--sprt={','.join(bounds) or DEFAULT_SPRT}", *args[at + 1 + len(bounds) :]]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=OptionalBounds)
+@click.argument("a", required=False)
+@click.argument("b", required=False)
+@click.option("--games", type=flags.COUNT, help=f"An even number. Default: {DEFAULT_GAMES}, or until --sprt decides.")
+@click.option(
+    "--tc",
+    type=TimeControl.parse,
+    metavar="CLOCK",
+    help=f"Seconds plus increment, or moves/seconds. Default: {DEFAULT_CONTROL}.",
+)
+@click.option(
+    "--nodes", type=flags.COUNT, help="Nodes a move, shared among a council's seats. No clock, unless --tc is given."
+)
+@click.option("--nodes-b", type=flags.COUNT, help="B's nodes, if not the same as A's.")
+@click.option("--openings", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD or PGN file. Default: built in.")
+@click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for both sides.")
+@click.option("--option-a", multiple=True, metavar="NAME=VALUE", help="A UCI option for A.")
+@click.option("--option-b", multiple=True, metavar="NAME=VALUE", help="A UCI option for B.")
+@click.option("--sprt", metavar="[ELO0,ELO1]", help=f"Stop once one of two leads is shown. Default: {DEFAULT_SPRT}.")
+@click.option("--adjudication/--no-adjudication", default=True, help="End games on which both sides agree.")
+@click.option("--pgn", type=flags.OUTPUT_FILE, help="Keep the games in this file, and resume from it.")
+@flags.jobs
+@flags.scheduler
+@flags.as_json
+def command(
+    a: str | None,
+    b: str | None,
+    games: int | None,
+    tc: TimeControl | None,
+    nodes: int | None,
+    nodes_b: int | None,
+    openings: Path,
+    both: tuple[str, ...],
+    option_a: tuple[str, ...],
+    option_b: tuple[str, ...],
+    sprt: str | None,
+    adjudication: bool,
+    pgn: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Play A against B, and measure the Elo between them.
+
+    A side is an engine or a Synergy configuration (.yaml). With no B, the council plays its own arbiter. With neither,
+    the usual configuration does.
+    """
+    control = tc or (None if nodes else DEFAULT_CONTROL)
+    hypotheses = _hypotheses(sprt) if sprt is not None else None
+    games = games or (MOST_SPRT_GAMES if sprt else DEFAULT_GAMES)
+    if games % 2:
+        games += 1
+        terminal.note(f"Each opening is played with both colours, so there will be {games} games.")
+    flags.check_outputs([pgn], [openings])
+    for_a, for_b = sides.written_options([*both, *option_a]), sides.written_options([*both, *option_b])
+    players = sides.read_player(a), None if b is None else sides.read_player(b)
+    side_a, side_b = sides.make_sides(*players, for_a, for_b, (nodes, nodes_b or nodes))
+    starts, threads = read_openings(openings, games // 2), max(side_a.threads, side_b.threads)
+    if len(starts) < games // 2 and not (sprt and control):
+        terminal.warn(
+            f"only {len(starts)} openings for {games // 2} pairs: games that repeat make the range too narrow."
+        )
+    if control and not scheduler and (jobs or 1) * threads > core_count():
+        terminal.warn(f"{(jobs or 1) * threads} threads on {core_count()} cores: expect losses on time.")
+    if control:
+        _warn_of_overhead(control, (side_a, side_b))
+    with open_batch([*side_a.seats, *side_b.seats], jobs, scheduler, threads) as batch:
+        contest = Contest(
+            *sides.named(side_a, side_b, batch.engine_names), starts, games, control, adjudication, hypotheses
+        )
+        result = summary(contest, contest.play(batch, pgn))
+    if as_json:
+        terminal.print_json("match", result)
+    else:
+        show(result)

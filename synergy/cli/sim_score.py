@@ -1,0 +1,51 @@
+"""The `sim-score` command."""
+
+from pathlib import Path
+
+import click
+
+from synergy.cli import flags, terminal
+from synergy.errors import SynergyError
+from synergy.similarity.measures import EDGES, classes, paired_scores, read_opinions, rms, sim
+
+
+def _read_edges(_context: click.Context, _flag: click.Parameter, text: str) -> list[int]:
+    words = [word.strip() for word in text.split(",")]
+    edges = [int(word) for word in words if word.isdecimal() and len(word) < 10]
+    if len(words) != len(EDGES) or len(edges) != len(EDGES) or edges != sorted(set(edges)):
+        raise click.BadParameter(f"'{text}' is not five rising numbers of centipawns, such as 10,20,30,40,50.")
+    return edges
+
+
+edges_flag = click.option(
+    "--edges",
+    default=",".join(map(str, EDGES)),
+    show_default=True,
+    callback=_read_edges,
+    help="The largest deviation of dev0 to dev4, in centipawns.",
+)
+limit_flag = click.option("--max-score", type=flags.COUNT, help="Leave out positions scored beyond this, such as 1500.")
+
+
+@click.command()
+@click.argument("a", type=flags.INPUT_FILE)
+@click.argument("b", type=flags.INPUT_FILE)
+@edges_flag
+@limit_flag
+@flags.as_json
+def command(a: Path, b: Path, edges: list[int], max_score: int | None, as_json: bool) -> None:
+    """Compare the scores (ce) in two EPD files: RMS and SIM."""
+    pairs, left_out = paired_scores(read_opinions(a), read_opinions(b), max_score)
+    reasons = ", ".join(f"{count} {reason.replace('_', ' ')}" for reason, count in left_out.items() if count) or "none"
+    if not pairs:
+        raise SynergyError(f"no position has a centipawn score (ce) in both files. Left out: {reasons}.")
+    counts = classes(pairs, edges)
+    figures = {f"dev{index}": count for index, count in enumerate(counts)}
+    if as_json:
+        result = {"rms": round(rms(pairs), 2), "sim": sim(counts), "positions": len(pairs), "left_out": left_out}
+        terminal.print_json("sim-score", {**figures, **result, "edges": edges})
+        return
+    row = {**figures, "RMS": f"{rms(pairs):.2f}", "SIM": f"{sim(counts):.2f}"}
+    for cells in (row.keys(), row.values()):
+        terminal.say("".join(f" {cell:>7}" for cell in cells))
+    terminal.say(f"\n{len(pairs)} positions compared. Left out: {reasons}.")

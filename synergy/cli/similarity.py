@@ -1,0 +1,129 @@
+"""The `similarity` command."""
+
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from synergy.batch.councils import engine_named
+from synergy.batch.runner import open_batch
+from synergy.cli import flags, terminal
+from synergy.cli.sim_score import edges_flag, limit_flag
+from synergy.config.loader import load_config
+from synergy.config.records import Config
+from synergy.errors import SynergyError
+from synergy.formats.epd import read_positions
+from synergy.model import Limits
+from synergy.report.render import write_page
+from synergy.similarity.calibration import write_calibrations
+from synergy.similarity.matrices import TITLES, Likeness, compare
+from synergy.similarity.survey import BUILT_IN, survey
+
+DEFAULT_SECONDS = 0.1
+
+
+def position_keys(file: Path, most: int | None) -> list[str]:
+    keys = list(dict.fromkeys(line.key for line, _ in islice(read_positions(file), most)))
+    if not keys:
+        raise SynergyError(f"{file} holds no positions.")
+    return keys
+
+
+def _show(likeness: Likeness) -> None:
+    numbers = [f">{number}" for number in range(1, len(likeness.labels) + 1)]
+    for name, matrix in likeness.matrices.items():
+        table = terminal.table(TITLES[name], *numbers)
+        for number, (label, row) in enumerate(zip(likeness.labels, matrix, strict=True), 1):
+            table.add_row(f"{number} {label}", *("-" if cell is None else f"{cell:.1f}" for cell in row))
+        terminal.out.print(table)
+    table = terminal.table("Engine", f">Calibration against {likeness.labels[-1]}")
+    for label, scale in zip(likeness.labels, likeness.scales, strict=True):
+        table.add_row(label, "too few scores" if scale is None else f"{scale:.3f}")
+    terminal.out.print(table)
+    terminal.say(f"Each pair was compared on at least {likeness.compared} positions.")
+    for a, b in likeness.twins:
+        terminal.say(f"Near-twins: {likeness.labels[a]} and {likeness.labels[b]}. Seating both adds little.")
+
+
+def _calibrate(config: Config, likeness: Likeness) -> None:
+    assert config.path is not None
+    base = config.seats[-1].calibration
+    factors = [
+        seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
+        for seat, scale in zip(config.seats, likeness.scales, strict=True)
+    ]
+    if None in likeness.scales:
+        terminal.warn("a seat with too few scores keeps the calibration that it has.")
+    copy = write_calibrations(config.path, factors)
+    terminal.note(
+        f"Calibrated {config.path}. The old one is now {copy}." if copy else f"{config.path} needs no change."
+    )
+
+
+def _limit_text(limits: Limits) -> str:
+    return f"{limits.nodes:,} nodes" if limits.nodes else f"{(limits.movetime or 0) * 1000:g} ms"
+
+
+@click.command()
+@click.argument("engines", nargs=-1)
+@flags.config
+@click.option("--positions", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD file. Default: 8,000 built in.")
+@click.option("--count", type=flags.COUNT, help="Use only the first so many positions.")
+@flags.time
+@flags.nodes
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="similarity",
+    show_default=True,
+    help="The folder for the EPD files.",
+)
+@click.option("--html", type=flags.OUTPUT_FILE, help="The heat map. Default: similarity.html in that folder.")
+@click.option("--calibrate", is_flag=True, help="Write each seat's calibration into the configuration.")
+@edges_flag
+@limit_flag
+@flags.jobs
+@flags.scheduler
+@flags.as_json
+def command(
+    engines: tuple[str, ...],
+    config_file: str | None,
+    positions: Path,
+    count: int | None,
+    seconds: float | None,
+    nodes: int | None,
+    out: Path,
+    html: Path | None,
+    calibrate: bool,
+    edges: list[int],
+    max_score: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Measure how alike the seats, or the ENGINES named, are. Each position gets 100 ms unless told otherwise."""
+    if engines and config_file:
+        raise SynergyError("name either engines or a configuration, not both.")
+    config = Config(tuple(map(engine_named, engines))) if engines else load_config(config_file)
+    if calibrate and config.path is None:
+        raise SynergyError(
+            "--calibrate writes into a configuration file. Make one with `synergy init`, and name no engines."
+        )
+    flags.check_outputs([html], [positions, config.path])
+    limits, keys = flags.limits(seconds, nodes, None, DEFAULT_SECONDS), position_keys(positions, count)
+    with open_batch(config.seats, jobs, scheduler) as batch:
+        files = survey(batch, config.seats, batch.engine_names, keys, limits, out)
+    likeness = compare(files, keys, edges, max_score)
+    html = html or out / "similarity.html"
+    write_page(html, "similarity.html", likeness=likeness, titles=TITLES, limit=_limit_text(limits))
+    if as_json:
+        twins = [[likeness.labels[index] for index in pair] for pair in likeness.twins]
+        found = {"engines": likeness.labels, "files": list(map(str, files)), "positions": likeness.compared}
+        terminal.print_json(
+            "similarity", {**found, **likeness.matrices, "calibration": likeness.scales, "twins": twins}
+        )
+    else:
+        _show(likeness)
+        terminal.say(f"The heat map is {html}")
+    if calibrate:
+        _calibrate(config, likeness)

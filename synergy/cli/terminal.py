@@ -1,0 +1,116 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Self
+
+from rich import box
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Column, Table
+
+from synergy.clock import now
+from synergy.progress import Progress
+
+LOGGED_EVERY = 30
+
+
+def _console(stderr: bool) -> Console:
+    # Names come from files and engines, so nothing in them is markup. In a pipe, tables are never squeezed.
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream and stream.isatty() else 400
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+out, err = _console(stderr=False), _console(stderr=True)
+
+
+def say(text: str = "") -> None:
+    out.print(text, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    err.print(text, soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    err.print(f"Warning: {text}", style="yellow", soft_wrap=True)
+
+
+def print_json(kind: str, result: Mapping[str, Any]) -> None:
+    print(json.dumps({"format": f"synergy-{kind}", "version": 1, **result}, indent=2, allow_nan=False))
+
+
+def table(*headings: str, title: str | None = None) -> Table:
+    """A heading that starts with > is a column of numbers."""
+    columns = (
+        Column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left", overflow="fold")
+        for heading in headings
+    )
+    return Table(*columns, title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
+
+
+class Bar(Progress):
+    """A job's progress on standard error. Without a terminal, a line is written now and then."""
+
+    def __init__(self, resumable: bool = True) -> None:
+        super().__init__()
+        label, status = (
+            bars.TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[status]}")
+        )
+        columns = (label, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), status)
+        self._bars = bars.Progress(*columns, console=err, refresh_per_second=2, redirect_stdout=False)
+        self._resumable, self._logged = resumable, now()
+
+    def note(self, text: str) -> None:
+        note(text)
+
+    def warn(self, text: str) -> None:
+        warn(text)
+
+    def begin(self, label: str, total: int, done: int = 0) -> None:
+        self._task = self._bars.add_task(label, total=total, completed=done, status="")
+        if err.is_terminal:
+            self._bars.start()
+        super().begin(label, total, done)
+
+    def show(self, status: str) -> None:
+        self._bars.update(self._task, completed=self.done, status=status)
+        if not err.is_terminal and (now() - self._logged > LOGGED_EVERY or self.done == self.total):
+            self._logged = now()
+            note(f"{self.label} {self.done}/{self.total} {status}".rstrip())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._bars.live.stop()
+        if kind is KeyboardInterrupt and self._resumable and self.total:
+            note(f"Stopped at {self.done} of {self.total}. The same command goes on from there.")
+
+
+@contextlib.contextmanager
+def progress(label: str, total: int, done: int = 0, resumable: bool = True) -> Iterator[Callable[[int, str], None]]:
+    """Yields `advance(steps, status)`. Without a terminal, a line is written now and then."""
+    columns = (bars.TextColumn(label, markup=False), bars.BarColumn(), bars.MofNCompleteColumn())
+    status_column = bars.TextColumn("{task.fields[status]}", markup=False)
+    bar = bars.Progress(*columns, status_column, console=err, refresh_per_second=2, disable=not err.is_terminal)
+    task, logged = bar.add_task(label, total=total, completed=done, status=""), now()
+
+    def advance(steps: int, status: str) -> None:
+        nonlocal done, logged
+        done += steps
+        bar.update(task, completed=done, status=status)
+        if not err.is_terminal and (now() - logged > LOGGED_EVERY or done == total):
+            logged = now()
+            note(f"{label} {done}/{total} {status}".rstrip())
+
+    try:
+        with bar if err.is_terminal else contextlib.nullcontext():
+            yield advance
+    except KeyboardInterrupt:
+        if resumable:
+            note(f"Stopped at {done} of {total}. The same command goes on from there.")
+        raise

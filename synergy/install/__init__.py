@@ -1,0 +1,1 @@
+"""Getting engines onto this machine, and checking them and their networks."""

@@ -1,0 +1,109 @@
+"""What one seat can do, found by trying it."""
+
+import contextlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import chess
+import psutil
+
+from synergy import options
+from synergy.batch.councils import LoneEngine, lone_engine
+from synergy.clock import now
+from synergy.config import discovery
+from synergy.config.records import SeatConfig
+from synergy.errors import SynergyError
+from synergy.install.network_fit import why_network_fails
+from synergy.options import Option, Value, name_key
+from synergy.position import Position
+from synergy.seats.link import Link
+from synergy.seats.turn import Order
+
+SPEED_TEST = 0.3
+NETWORK_IN_USE = re.compile(r"NNUE evaluation using (.+?)(?: enabled| \(|$)")
+DECLARED: dict[str, Option[Any]] = {
+    "WDL": options.SHOW_WDL,
+    "Chess960": options.CHESS960,
+    "MultiPV": options.MULTIPV,
+    "Syzygy": options.SYZYGY_PATH,
+}
+FEATURES = ("WDL", "Chess960", "MultiPV", "searchmoves", "Syzygy")
+NO_NETWORK, UNKNOWN_NETWORK = "none", "not stated"
+
+
+@dataclass
+class Checkup:
+    config: SeatConfig
+    engine: str = ""
+    network: str = ""
+    nodes_per_second: int | None = None
+    megabytes: int | None = None
+    round_trip: float | None = None
+    features: set[str] = field(default_factory=set)
+    faults: list[str] = field(default_factory=list)
+
+
+async def check(config: SeatConfig, wished: Mapping[str, Value]) -> Checkup:
+    checkup = Checkup(config)
+    async with lone_engine(config) as engine:
+        try:
+            await engine.new_game(wished)
+            await _try_out(engine, checkup)
+        except SynergyError:
+            checkup.faults.append(engine.seat.last_fault or "gave no move")
+        complaints = list(engine.seat.complaints)
+    if checkup.faults:
+        remedy = await why_network_fails(config)
+        general = "Run it by itself, to see that it is a UCI engine that works here; or give the seat another engine."
+        checkup.faults[0] += (
+            f"\n  {remedy}" if remedy else "" if "could not start" in checkup.faults[0] else f"\n  {general}"
+        )
+    checkup.faults += complaints
+    return checkup
+
+
+async def _try_out(engine: LoneEngine, checkup: Checkup) -> None:
+    link = engine.seat.link
+    assert link is not None
+    checkup.engine = engine.engine_name
+    declared = {name_key(name) for name in link.options}
+    checkup.features = {feature for feature, option in DECLARED.items() if name_key(option.name) in declared}
+    began = now()
+    turn = await engine.search(Position(), Order(SPEED_TEST))
+    if turn is None or turn.ballot() is None:
+        raise SynergyError
+    checkup.nodes_per_second = round(turn.transcript.nodes / (now() - began - engine.seat.round_trip)) or None
+    checkup.network = _network(link, checkup)
+    if checkup.config.ssh:
+        checkup.round_trip = engine.seat.round_trip
+    else:
+        with contextlib.suppress(psutil.Error):
+            root = psutil.Process(link.pid)
+            checkup.megabytes = sum(each.memory_info().rss for each in (root, *root.children(recursive=True))) >> 20
+    # No engine would choose this move by itself.
+    turn = await engine.search(Position(), Order(0.05, moves=(chess.Move.from_uci("g2g4"),)))
+    if turn is None or turn.failed:
+        raise SynergyError
+    if turn.ballot():
+        checkup.features.add("searchmoves")
+
+
+def _network(link: Link, checkup: Checkup) -> str:
+    said = " ".join(link.remarks).lower()
+    if named := [Path(match[1]).name for remark in link.remarks if (match := NETWORK_IN_USE.search(remark))]:
+        return ", ".join(dict.fromkeys(named))
+    if "classical evaluation" in said:
+        return NO_NETWORK
+    values = {name_key(name): str(option.default) for name, option in link.options.items()}
+    values |= {
+        name_key(option.name): option.value for option in checkup.config.options if name_key(option.name) in values
+    }
+    file = next((values[key] for key in ("evalfile", "nnuenetpath", "weightsfile") if key in values), "")
+    if file and not file.startswith("<"):
+        return Path(file).name
+    if discovery.OLD_OR_WEAK.match(checkup.engine.lower()):
+        return NO_NETWORK
+    return "built in" if file or discovery.family(Path(checkup.engine)) else UNKNOWN_NETWORK

@@ -1,0 +1,51 @@
+"""Why an `EvalFile` does not fit its engine."""
+
+import contextlib
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from synergy.batch.councils import lone_engine
+from synergy.config.records import SeatConfig
+from synergy.errors import SynergyError
+from synergy.install.network import read_network
+from synergy.options import name_key
+
+NETWORK_OPTIONS = ("evalfile", "evalfilesmall")
+# Stockfish 12 cannot write its network out.
+KNOWN_SHAPES = {"nn-82215d0fd0df.nnue": "HalfKP, 256 wide (architecture 0x3E5AA6EE)"}
+
+
+async def why_network_fails(config: SeatConfig) -> str | None:
+    for option in config.options:
+        key = name_key(option.name)
+        if config.ssh or key not in NETWORK_OPTIONS:
+            continue
+        try:
+            network = read_network(config.folder / option.value)
+        except OSError as error:
+            return f"{option.where}: {option.name} '{option.value}' cannot be read ({error.strerror}). Check the path."
+        about = f"{option.where}: {option.name} {Path(option.value).name}"
+        if network.faults:
+            return f"{about}: {network.faults[0]}. Download it again."
+        needed = await _own_shape(config, key)
+        if needed != network.shape:
+            wants = f", but this engine needs {needed}" if needed else ""
+            return f"{about} is {network.shape}{wants}. Use a network made for this version, or remove the option."
+    return None
+
+
+async def _own_shape(config: SeatConfig, key: str) -> str | None:
+    """The shape of the network that is built into the engine."""
+    with contextlib.suppress(SynergyError, OSError), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Run in that folder, because export_net cannot take a path with spaces.
+        async with lone_engine(replace(config, options=(), folder=Path(folder))) as engine:
+            await engine.new_game()
+            link = engine.seat.link
+            assert link is not None
+            if key in link.options and str(link.options[key].default) in KNOWN_SHAPES:
+                return KNOWN_SHAPES[str(link.options[key].default)]
+            link.send_line(f"export_net {' '.join(NETWORK_OPTIONS)}")
+            await engine.new_game()
+            return read_network(Path(folder, key)).shape
+    return None

@@ -1,0 +1,1 @@
+"""Two sides, many games, and what the result is worth."""

@@ -1,0 +1,97 @@
+"""The match's PGN file. It is also all that a resumed match needs."""
+
+import datetime
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import chess
+import chess.pgn
+
+from synergy.errors import SynergyError
+from synergy.formats.pgn import RawGame, raw_games
+from synergy.formats.text import replacing
+from synergy.match.tally import WHITE_HALF_POINTS, Tally
+from synergy.match.terms import Opening, Pairing, PlayedGame
+from synergy.position import Position
+
+VERSION = 1
+FIRST_LINE = '[Event "Synergy match"]'
+
+
+class Record:
+    """`match_id` stands for the sides and the terms, so that games of two matches are never added up."""
+
+    def __init__(self, path: Path, match_id: str, opening_of: Callable[[int], Opening | None] = lambda _: None) -> None:
+        self.path, self._match_id, self._opening_of = path, match_id, opening_of
+        self.tally = Tally()
+        if path.exists():
+            self._resume()
+        path.touch()
+
+    def _resume(self) -> None:
+        torn = None
+        # Rewritten, because a kill may have torn the last game, and an editor may have changed the encoding.
+        with replacing(self.path) as tidy:
+            for game in raw_games(self.path):
+                if torn:
+                    raise self._foreign(torn)
+                if game.result or not (game.text.startswith(FIRST_LINE) or FIRST_LINE.startswith(game.text)):
+                    self._count(game)
+                    tidy.write(game.text + "\n\n")
+                else:
+                    torn = game
+
+    def _foreign(self, game: RawGame) -> SynergyError:
+        return SynergyError(
+            f"{self.path}, line {game.line}: this is not a whole game of this match: the sides, their options, the "
+            "clock or the openings differ. The file is left as it is. Give --pgn another name."
+        )
+
+    def _count(self, game: RawGame) -> None:
+        tags = game.tags
+        if tags.get("SynergyMatchVersion", str(VERSION)) != str(VERSION):
+            raise SynergyError(f"{self.path} was written by a later Synergy. Update this one.")
+        round_ = re.fullmatch(r"([1-9]\d{0,8})\.([12])", tags.get("Round", ""))
+        if tags.get("SynergyMatchId") != self._match_id or not round_ or game.result not in WHITE_HALF_POINTS:
+            raise self._foreign(game)
+        try:
+            cpu = float(tags["WhiteCpuSeconds"]), float(tags["BlackCpuSeconds"])
+        except (KeyError, ValueError):
+            raise self._foreign(game) from None
+        number = 2 * (int(round_[1]) - 1) + int(round_[2]) - 1
+        if (opening := self._opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
+            raise self._foreign(game)
+        self.tally.add(number, game.result, tags.get("Termination", ""), tags.get("Forfeit") == "White", cpu)
+
+    def add(self, pairing: Pairing, played: PlayedGame) -> None:
+        opening, (white, black) = pairing.opening, pairing.white_and_black
+        start = Position(opening.fen, opening.chess960)
+        start.follow(opening.moves)
+        game = chess.pgn.Game.from_board(start.board)
+        node = game.end()
+        for move, comment in played.moves:
+            node = node.add_variation(chess.Move.from_uci(move), comment=comment)
+        node.comments.append(played.reason)
+        cpu = round(played.white_cpu, 2), round(played.black_cpu, 2)
+        game.headers.update(
+            Event="Synergy match",
+            Date=f"{datetime.date.today():%Y.%m.%d}",
+            Round=f"{pairing.number // 2 + 1}.{pairing.number % 2 + 1}",
+            White=white.name,
+            Black=black.name,
+            Result=played.result,
+            TimeControl=str(pairing.control or "-"),
+            Termination=played.termination,
+            WhiteCpuSeconds=str(cpu[0]),
+            BlackCpuSeconds=str(cpu[1]),
+            SynergyMatchVersion=str(VERSION),
+            SynergyMatchId=self._match_id,
+            SynergyOpeningId=opening.id,
+        )
+        white_to_move = start.board.turn == (len(played.moves) % 2 == 0)
+        if played.termination not in ("normal", "adjudication"):
+            game.headers["Forfeit"] = "White" if white_to_move else "Black"
+        with self.path.open("ab") as file:
+            file.write(f"{game.accept(chess.pgn.StringExporter())}\n\n".encode(errors="replace"))
+        self.tally.add(pairing.number, played.result, played.termination, white_to_move, cpu)

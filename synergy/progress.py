@@ -1,0 +1,39 @@
+"""How a library tells its caller where a job stands, and how the caller cancels it."""
+
+import threading
+
+from synergy.errors import Cancelled
+
+
+class Progress:
+    """Silent by itself. A front end overrides `show`, `note` and `warn`, and may call `cancel` from any thread."""
+
+    def __init__(self) -> None:
+        self.label, self.done, self.total = "", 0, 0
+        self._cancelled = threading.Event()
+
+    def show(self, status: str) -> None:
+        """A stage has begun or advanced."""
+
+    def note(self, text: str) -> None:
+        """Something that the user may want to know."""
+
+    def warn(self, text: str) -> None:
+        """Something that failed or was left out."""
+
+    def begin(self, label: str, total: int, done: int = 0) -> None:
+        self.label, self.total, self.done = label, total, done
+        self.advance(0)
+
+    def advance(self, steps: int = 1, status: str = "") -> None:
+        self.done += steps
+        self.show(status)
+        self.check()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def check(self) -> None:
+        """Raises Cancelled once the job should end. What it had finished is kept."""
+        if self._cancelled.is_set():
+            raise Cancelled("the job was cancelled")

@@ -1,0 +1,1 @@
+"""Records as HTML pages, each one file that needs no network."""

@@ -1,0 +1,129 @@
+"""Games in the form that the page draws, and the figures over all of them."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import chess
+import chess.svg
+
+from synergy.formats import notation
+from synergy.report.render import write_page
+
+Record = dict[str, Any]
+DISPUTES_SHOWN, PLIES_SHOWN, MOST_SEATS_SHOWN = 12, 8, 32
+
+
+@dataclass
+class ShownGame:
+    """The dictionaries go by ply. A decision is made before that ply's move; a mark or comment is about the move."""
+
+    title: str
+    start: chess.Board
+    seats: Sequence[str]
+    moves: list[chess.Move] = field(default_factory=list)
+    decisions: dict[int, Record] = field(default_factory=dict)
+    marks: dict[int, str] = field(default_factory=dict)
+    comments: dict[int, str] = field(default_factory=dict)
+
+
+class Figures:
+    def __init__(self) -> None:
+        self.games = 0
+        self.rules: Counter[str] = Counter()
+        self.voted: Counter[str] = Counter()
+        self.followed: Counter[str] = Counter()
+        self._met: Counter[tuple[str, str]] = Counter()
+        self._agreed: Counter[tuple[str, str]] = Counter()
+        self._disputes: list[tuple[tuple[float, ...], dict[str, Any]]] = []
+
+    def add(self, record: Record, seats: Sequence[str], where: dict[str, Any]) -> None:
+        self.rules[record["rule"]] += 1
+        moves = {f"{ballot['seat']} {seats[ballot['seat'] - 1]}": ballot["move"] for ballot in record["ballots"]}
+        self.voted.update(moves.keys())
+        self.followed.update(seat for seat, move in moves.items() if move == record["move"])
+        pairs = list(combinations(sorted(moves), 2))
+        agreeing = [(a, b) for a, b in pairs if moves[a] == moves[b]]
+        self._met.update(pairs)
+        self._agreed.update(agreeing)
+        if len(agreeing) < len(pairs):
+            chances = [ballot["wdl"][0] + ballot["wdl"][1] / 2 for ballot in record["ballots"] if ballot["wdl"]] or [0]
+            spread = (max(chances) - min(chances)) / 1000
+            # Seats that split over equal moves matter less than seats that also judge the position differently.
+            weight = (1 - len(agreeing) / len(pairs)) * (0.1 + spread)
+            split = "-".join(str(count) for _, count in Counter(moves.values()).most_common())
+            entry = (weight, -where["game"], -where["ply"]), {**where, "split": split, "spread": spread}
+            (heapq.heappush if len(self._disputes) < DISPUTES_SHOWN else heapq.heappushpop)(self._disputes, entry)
+
+    @property
+    def disputes(self) -> list[dict[str, Any]]:
+        return [dispute for _, dispute in sorted(self._disputes, reverse=True)]
+
+    @property
+    def seats(self) -> list[str]:
+        return sorted(
+            (seat for seat, _ in self.voted.most_common(MOST_SEATS_SHOWN)), key=lambda seat: int(seat.split()[0])
+        )
+
+    def agreement(self, a: str, b: str) -> float | None:
+        pair = min(a, b), max(a, b)
+        return self._agreed[pair] / self._met[pair] if self._met[pair] else None
+
+
+def _vote(record: Record, board: chess.Board) -> dict[str, Any]:
+    moves = {record["move"], *(ballot["move"] for ballot in record["ballots"])}
+    san = {move: board.san(chess.Move.from_uci(move)) for move in moves}
+
+    def score(entry: Record) -> str:
+        return notation.score_text(notation.score_in(entry), board.turn)
+
+    return {
+        "move": record["move"],
+        "score": score(record),
+        "rule": record["rule"],
+        "reason": record["reason"],
+        "line": notation.line_text(board, record["pv"][:PLIES_SHOWN]) or san[record["move"]],
+        "ballots": [
+            [each["seat"], each["move"], san[each["move"]], score(each), each["depth"]] for each in record["ballots"]
+        ],
+        "absent": [[each["seat"], each["why"]] for each in record["absent"]],
+        "faults": record["faults"],
+    }
+
+
+def _steps(game: ShownGame, figures: Figures) -> Iterator[dict[str, Any]]:
+    board = game.start.copy()
+    for ply in range(len(game.moves) + 1):
+        step: dict[str, Any] = {"board": board.board_fen()}
+        move = game.moves[ply] if ply < len(game.moves) else None
+        if move:
+            step |= {"move": move.uci(), "played": notation.numbered(board, board.san(move)) + game.marks.get(ply, "")}
+        if comment := game.comments.get(ply):
+            step["comment"] = comment
+        if record := game.decisions.get(ply):
+            step |= {"vote": _vote(record, board), "wdl": notation.white_wdl(record["wdl"], board.turn)}
+            where = {"game": figures.games, "ply": ply, "title": game.title, "move": step.get("played", "at the end")}
+            figures.add(record, game.seats, where)
+        elif move is None and (outcome := board.outcome()):
+            step["wdl"] = [1000 * (outcome.winner is winner) for winner in (chess.WHITE, None, chess.BLACK)]
+        yield step
+        if move:
+            board.push(move)
+
+
+def write_report(path: Path, title: str, games: Iterable[ShownGame], notices: Callable[[], Iterable[str]]) -> Figures:
+    """`notices` is asked once the games have been read."""
+    figures = Figures()
+
+    def drawn() -> Iterator[tuple[str, dict[str, Any]]]:
+        for game in games:
+            yield game.title, {"seats": list(game.seats), "steps": list(_steps(game, figures))}
+            figures.games += 1
+
+    pieces = "".join(chess.svg.PIECES.values())
+    write_page(path, "report.html", title=title, games=drawn(), figures=figures, notices=notices, pieces=pieces)
+    return figures

@@ -1,0 +1,24 @@
+"""Fills a template and writes it as it goes, so that a long page is never whole in memory."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from synergy.cli import terminal
+from synergy.formats.text import back_up, replacing
+
+
+def write_page(path: Path, template: str, **values: Any) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    if path.is_file():
+        with path.open("rb") as old:
+            if (start := old.read(1000)) and b"<title>Synergy: " not in start:
+                terminal.note(f"{path} was no page of Synergy's, so it is kept as {back_up(path)}")
+    with replacing(path) as file:
+        file.writelines(environment.get_template(template).generate(**values))

@@ -1,0 +1,147 @@
+"""Every engine searches every position. The results are a folder: one EPD file for each engine, and run.json."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from chess.engine import Score
+
+from synergy.batch import worker
+from synergy.batch.councils import LoneEngine, fingerprint, program_essence
+from synergy.batch.runner import Batch
+from synergy.cli import terminal
+from synergy.config.records import SeatConfig
+from synergy.errors import SynergyError
+from synergy.formats.epd import parse_line, position_of
+from synergy.formats.text import replacing, text_lines
+from synergy.model import Limits
+from synergy.options import CHESS960, Settings
+from synergy.seats.tuning import Share, wishes
+from synergy.seats.turn import Order
+from synergy.similarity.measures import MATE
+
+FORMAT, VERSION = "synergy-similarity-run", 1
+BUILT_IN = Path(__file__).parents[1] / "data" / "positions.epd"
+POSITIONS_PER_TASK = 5
+ATTEMPTS = 2
+
+
+@dataclass(frozen=True)
+class Task:
+    engine: int
+    seat: SeatConfig
+    limits: Limits
+    positions: tuple[str, ...]
+
+
+def labels_of(seats: Sequence[SeatConfig]) -> list[str]:
+    """Distinct, and fit for file names on every system."""
+    labels: list[str] = []
+    for seat in seats:
+        label = base = re.sub(r"[^\w.+-]+", "-", seat.name).strip(".-")[:60] or "engine"
+        copy = 1
+        while label.lower() in map(str.lower, labels):
+            copy += 1
+            label = f"{base}_{copy}"
+        labels.append(label)
+    return labels
+
+
+def _ce(score: Score) -> int:
+    moves = score.mate()
+    return (score.score() or 0) if moves is None else MATE - (2 * moves - 1) if moves > 0 else -MATE - 2 * moves
+
+
+def search_positions(task: Task) -> list[str]:
+    return worker.run(_search_positions(task))
+
+
+async def _search_positions(task: Task) -> list[str]:
+    async with worker.borrowed(("engine", task.seat), lambda: LoneEngine(task.seat)) as engine:
+        return [f"{key} {await _operations(engine, key, task.limits)}" for key in task.positions]
+
+
+async def _operations(engine: LoneEngine, key: str, limits: Limits) -> str:
+    """`acd` comes last, and so marks a line as whole."""
+    position = position_of(key)
+    for _ in range(ATTEMPTS):
+        await engine.new_game(wishes(Share(), Settings({CHESS960: position.board.chess960}), remote=False))
+        turn = await engine.search(position, Order(limits.movetime, nodes=limits.nodes))
+        if turn and (ballot := turn.ballot()):
+            score = f" ce {_ce(ballot.line.score)};" if ballot.line else ""
+            return f"bm {position.board.san(ballot.move)};{score} acd {ballot.line.depth if ballot.line else 0};"
+    return "acd 0;"
+
+
+def _claim(folder: Path, seats: Sequence[SeatConfig], names: Sequence[str], limits: Limits) -> list[Path]:
+    """The engines' files. Results of another engine or limit are never mixed in, nor overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    index = folder / "run.json"
+    run: Any = {"format": FORMAT, "version": VERSION, "files": {}}
+    try:
+        run = json.loads("\n".join(text_lines(index))) if index.exists() else run
+        if (run["format"], run["version"]) != (FORMAT, VERSION):
+            raise SynergyError(
+                f"{index} is not of this Synergy's format. Update Synergy, or give --out another folder."
+            )
+        known = {file: entry["id"] for file, entry in run["files"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise SynergyError(f"{index} is not a similarity run's. Give --out another folder.") from None
+    files = [folder / f"{label}.epd" for label in labels_of(seats)]
+    for file, seat, name in zip(files, seats, names, strict=True):
+        identity = fingerprint(program_essence(seat), limits.movetime, limits.nodes)
+        if file.exists() and file.stat().st_size and known.get(file.name) != identity:
+            raise SynergyError(f"{file} holds results of another engine, options or limit. Give --out another folder.")
+        run["files"][file.name] = {"engine": name, "seconds": limits.movetime, "nodes": limits.nodes, "id": identity}
+    with replacing(index) as stream:
+        json.dump(run, stream, indent=2)
+    return files
+
+
+def _tidy(file: Path, order: Sequence[str]) -> set[str]:
+    """Drops a torn last line and puts the rest in the positions' order. Returns the positions that are done."""
+    texts = [line.strip() for line in text_lines(file)] if file.exists() else []
+    while texts and not texts[-1]:
+        texts.pop()
+    if texts and not re.search(r"acd \d+;$", texts[-1]):
+        texts.pop()
+    lines: dict[str, str] = {}
+    for number, text in enumerate(texts, 1):
+        try:
+            lines |= {parse_line(number, text).key: text} if text else {}
+        except ValueError as error:
+            raise SynergyError(f"{file}, line {number}: {error}. Remove that line.") from None
+    with replacing(file) as stream:
+        stream.writelines(lines[key] + "\n" for key in dict.fromkeys([*order, *lines]) if key in lines)
+    return set(lines)
+
+
+def survey(
+    batch: Batch,
+    seats: Sequence[SeatConfig],
+    names: Sequence[str],
+    positions: Sequence[str],
+    limits: Limits,
+    folder: Path,
+) -> list[Path]:
+    files = _claim(folder, seats, names, limits)
+    done = [_tidy(file, positions) for file in files]
+    missing = [[key for key in positions if key not in searched] for searched in done]
+
+    def tasks() -> Iterator[Task]:
+        for engine, (seat, keys) in enumerate(zip(seats, missing, strict=True)):
+            for start in range(0, len(keys), POSITIONS_PER_TASK):
+                yield Task(engine, seat, limits, tuple(keys[start : start + POSITIONS_PER_TASK]))
+
+    total = len(seats) * len(positions)
+    with terminal.progress("Positions", total, total - sum(map(len, missing))) as advance:
+        for task, lines in batch.results(search_positions, tasks()):
+            with files[task.engine].open("a", encoding="utf-8", newline="\n") as stream:
+                stream.write("\n".join(lines) + "\n")
+            advance(len(lines), task.seat.name)
+    for file in files:
+        _tidy(file, positions)
+    return files

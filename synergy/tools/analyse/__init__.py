@@ -1,1 +1,0 @@
-"""`synergy analyse`: one position in depth, or a test suite."""

@@ -1,1 +1,0 @@
-"""`synergy doctor`: starts every seat, and says what is wrong and how to mend it."""

@@ -1,1 +1,0 @@
-"""`synergy engines`: the makers' own releases, checked and proved before they are seated."""

@@ -1,1 +1,0 @@
-"""`synergy match`: two sides, many games, and what the result is worth."""

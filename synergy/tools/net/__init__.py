@@ -1,1 +1,0 @@
-"""`synergy net`: what a network file is, and whether it is whole."""

@@ -1,1 +1,0 @@
-"""`synergy report`: games and their votes as one page."""

@@ -1,1 +1,0 @@
-"""`synergy review`: the council goes over the user's games."""

@@ -1,1 +1,0 @@
-"""`synergy roster`: a council chosen by measurement."""

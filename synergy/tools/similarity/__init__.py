@@ -1,1 +1,0 @@
-"""How alike engines are, by their scores and moves on the same positions."""
