@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Synergy with the scouts' answers ignored, to measure what they add. They still glance, so both sides pay for them.
+"""Synergy with the scouts' answers ignored, to measure what they add. They still search, so both sides pay for them.
 
 SYNERGY_CONFIG=my.yaml synergy match my.yaml benchmarks/deaf_arbiter.py --option Strategy=arbiter
 """
@@ -10,16 +10,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from synergy.__main__ import main
-from synergy.model import Ballot
-from synergy.search.strategies import STRATEGIES
-from synergy.search.strategies.arbiter import Arbiter
-
-
-class DeafArbiter(Arbiter):
-    def _scouted(self) -> list[Ballot]:
-        return []
-
+from synergy.search.strategies.scouts import Scouts
 
 if __name__ == "__main__":
-    STRATEGIES["arbiter"] = DeafArbiter
+    Scouts.ballots = lambda self: []  # type: ignore[method-assign]
     main()

@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from synergy.batch.councils import engine_named
+from synergy.config.discovery import engine_named
 
 ROOT = Path(__file__).parents[1]
 SYNERGY = (sys.executable, "-m", "synergy")

@@ -1,8 +1,40 @@
 """One UCI chess engine made of eight.
 
-Only the names in ``__all__`` are offered to other programs. They drive Synergy as they drive any engine: over UCI.
+Only the names in ``__all__`` are offered to other programs. They are imported when first used, so that the engine's
+start does not pay for them.
 """
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from synergy.api import AsyncCouncil, Council
+    from synergy.errors import ConfigError, OptionError, PositionError, SeatError, SynergyError
+    from synergy.model import Ballot
+    from synergy.outcome import Outcome
 
 __version__ = "1.0.0"
 
-__all__ = ["__version__"]
+__all__ = [
+    "AsyncCouncil",
+    "Ballot",
+    "ConfigError",
+    "Council",
+    "OptionError",
+    "Outcome",
+    "PositionError",
+    "SeatError",
+    "SynergyError",
+    "__version__",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'synergy' has no attribute {name!r}")
+        homes = {"AsyncCouncil": "api", "Council": "api", "Ballot": "model", "Outcome": "outcome"}
+        return getattr(importlib.import_module(f"synergy.{homes.get(name, 'errors')}"), name)
+
+    def __dir__() -> list[str]:
+        return list(__all__)

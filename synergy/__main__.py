@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from synergy.uci.setup import Launch
+    from synergy.uci.launch import Launch
 
 FLAGS_WITH_VALUE = ("--config", "-e", "--engineFolder", "-m", "--margin", "-log")
 
@@ -26,13 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         run(["--help"] if at is None else [*arguments[at:], *arguments[:at]])
         return
 
-    # Imports make many objects and no garbage. Collecting among them would slow the start, and later a move.
-    gc.disable()
-    from synergy.uci.server import serve
+    gc.disable()  # Until the imports are done.
+    from synergy.uci.launch import serve
 
-    gc.freeze()
-    gc.enable()
-    serve(_launch(arguments))
+    serve(read_flags(arguments))
 
 
 def _command_at(arguments: list[str]) -> int | None:
@@ -42,8 +39,8 @@ def _command_at(arguments: list[str]) -> int | None:
     return None
 
 
-def _launch(arguments: list[str]) -> "Launch":
-    from synergy.uci.setup import Launch
+def read_flags(arguments: list[str]) -> "Launch":
+    from synergy.uci.launch import Launch
 
     if not arguments:
         return Launch()
@@ -63,9 +60,10 @@ def _launch(arguments: list[str]) -> "Launch":
     given = parser.parse_args(arguments)
     values: dict[options.Option[Any], options.Value] = {}
     if given.margin is not None:
-        if options.MARGIN.clamp(given.margin) != given.margin:
-            parser.error(f"the margin must be between {options.MARGIN.low} and {options.MARGIN.high} centipawns")
-        values[options.MARGIN] = given.margin
+        try:
+            values |= [options.read_option(options.MARGIN.name, str(given.margin))]
+        except ValueError as error:
+            parser.error(str(error))
     if given.log:
         values[options.LOG_FILE] = f"{given.log}-{datetime.date.today()}.log"
     return Launch(given.config, given.engineFolder, values, given.verbose)

@@ -1,6 +1,10 @@
 """The one clock that stamps commands and sets deadlines."""
 
-# Before Python 3.13, time.monotonic ticks only every 16 ms on Windows.
-from time import perf_counter as now
+import time
 
-__all__ = ["now"]
+# Before Python 3.13, time.monotonic ticks only every 16 ms on Windows. Tests put a simulated clock in its place.
+source = time.perf_counter
+
+
+def now() -> float:
+    return source()

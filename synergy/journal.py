@@ -6,50 +6,57 @@ import os
 import queue
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import chess
+from chess.engine import Score, Wdl
 
-from synergy.model import Ballot, Limits
-from synergy.position import Position, playable_pv
-from synergy.scores import line_wdl, pooled_wdl
-from synergy.search.search import Outcome
+from synergy.model import Ballot
+from synergy.outcome import Outcome
+from synergy.position import playable_pv
 
 FORMAT, VERSION = "synergy-journal", 1
 LONGEST_PV = 12
 MOST_WAITING = 1000
 
+Kind = Literal["move", "analysis", "ponder miss"]
 
-def ballot_record(ballot: Ballot, board: chess.Board) -> dict[str, Any]:
-    line = ballot.line
-    wdl = line and line_wdl(line, board)
+
+def score_json(score: Score | None) -> dict[str, int | None]:
+    return {"cp": None, "mate": None} if score is None else {"cp": score.score(), "mate": score.mate()}
+
+
+def wdl_json(wdl: Wdl | None) -> list[int] | None:
+    return [wdl.wins, wdl.draws, wdl.losses] if wdl else None
+
+
+def ballot_json(ballot: Ballot) -> dict[str, Any]:
+    pv = playable_pv(ballot.position.board(), ballot.line.pv[:LONGEST_PV]) if ballot.line else []
+    about = {"wdl": wdl_json(ballot.wdl), "depth": ballot.depth, "pv": [move.uci() for move in pv]}
+    return {"seat": ballot.seat, "move": ballot.move.uci(), **score_json(ballot.score), **about}
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    """The record as the journal and `--json` have it. Scores are the side to move's."""
+    position, limits = outcome.position, outcome.limits
+    asked = asdict(limits) | {"searchmoves": [move.uci() for move in limits.searchmoves]}
     return {
-        "seat": ballot.seat,
-        "move": ballot.move.uci(),
-        "cp": line.score.score() if line else None,
-        "mate": line.score.mate() if line else None,
-        "wdl": [wdl.wins, wdl.draws, wdl.losses] if wdl else None,
-        "depth": line.depth if line else None,
-        "pv": [move.uci() for move in playable_pv(board, line.pv[:LONGEST_PV])] if line else [],
-    }
-
-
-def decision_record(outcome: Outcome, board: chess.Board) -> dict[str, Any]:
-    """What the journal, `analyse` and `review` all say of one decision. Scores are the side to move's."""
-    decision = outcome.decision
-    record = ballot_record(decision.winner, board)
-    if line := decision.winner.line:
-        backers = [ballot for ballot in decision.authority or outcome.ballots if ballot.move == decision.move]
-        wdl = pooled_wdl(line, backers, board)
-        record["wdl"] = [wdl.wins, wdl.draws, wdl.losses]
-    return record | {
-        "rule": decision.rule,
-        "reason": decision.reason,
-        "ballots": [ballot_record(ballot, board) for ballot in outcome.ballots],
-        "absent": [{"seat": seat, "why": why} for seat, why in outcome.absent.items()],
+        "fen": position.board().fen(),
+        "chess960": position.chess960,
+        "start": position.start,
+        "moves": list(position.moves),
+        "limits": {name: value for name, value in asked.items() if value or (value == 0 and name == "clock")},
+        "strategy": outcome.strategy,
+        "seats": list(outcome.seats),
+        **ballot_json(outcome.decision.winner),
+        "wdl": wdl_json(outcome.wdl),
+        "rule": outcome.rule,
+        "reason": outcome.reason,
+        "ballots": [ballot_json(ballot) for ballot in outcome.ballots],
+        "authority": [ballot.seat for ballot in outcome.decision.authority],
+        "absent": [absence._asdict() for absence in outcome.absent],
         "faults": list(outcome.faults),
         "nodes": outcome.nodes,
         "seconds": round(outcome.seconds, 4),
@@ -72,26 +79,10 @@ class Journal:
     def new_game(self) -> None:
         self._game = uuid.uuid4().hex[:12]
 
-    def add(
-        self, position: Position, limits: Limits, outcome: Outcome, kind: str, strategy: str, names: Sequence[str]
-    ) -> None:
-        board = position.board
-        asked = asdict(limits) | {"searchmoves": [move.uci() for move in limits.searchmoves]}
-        record = {
-            "format": FORMAT,
-            "version": VERSION,
-            "timestamp": datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds"),
-            "game": self._game,
-            "kind": kind,
-            "fen": board.fen(),
-            "chess960": board.chess960,
-            "start": position.start_fen,
-            "moves": list(position.moves),
-            "limits": {name: value for name, value in asked.items() if value or (value == 0 and name == "clock")},
-            "strategy": strategy,
-            "seats": list(names),
-            **decision_record(outcome, board),
-        }
+    def add(self, outcome: Outcome, kind: Kind) -> None:
+        timestamp = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+        record = {"format": FORMAT, "version": VERSION, "timestamp": timestamp, "game": self._game, "kind": kind}
+        record |= outcome_json(outcome)
         if self._lines.qsize() < MOST_WAITING:
             self._lines.put(json.dumps(record, separators=(",", ":")).encode() + b"\n")
         else:

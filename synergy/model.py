@@ -1,9 +1,12 @@
 """The records that pass between the layers. Times are seconds; scores are the side to move's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import chess
 from chess.engine import Score, Wdl
+
+from synergy.position import Snapshot, playable_pv
+from synergy.scores import score_wdl
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +56,34 @@ class Ballot:
 
     seat: int
     move: chess.Move
+    position: Snapshot = field(repr=False)
     line: Line | None = None
-    ponder: str | None = None
-    alternatives: tuple["Ballot", ...] = ()
+    ponder: str | None = field(default=None, repr=False)
+    alternatives: tuple["Ballot", ...] = field(default=(), repr=False)
 
     @property
     def score(self) -> Score | None:
         return self.line.score if self.line else None
+
+    @property
+    def depth(self) -> int | None:
+        return self.line.depth if self.line else None
+
+    @property
+    def wdl(self) -> Wdl | None:
+        return score_wdl(self.line.score, self.position.board(), self.line.wdl) if self.line else None
+
+    @property
+    def pv(self) -> tuple[chess.Move, ...]:
+        """The seat's line as far as it is legal. It starts with the move."""
+        return tuple(playable_pv(self.position.board(), self.line.pv)) if self.line else (self.move,)
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
     """The move to play: the group that won, the ballot that speaks for it, and the rule that says so.
 
-    `authority` holds the ballots to take WDL and further lines from, where the others are only glances.
+    `authority` holds the ballots to take WDL and further lines from, where the others searched only briefly.
     """
 
     winner: Ballot

@@ -2,10 +2,11 @@
 
 import difflib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar, cast
 
+from synergy.errors import OptionError
 from synergy.textfile import shorten
 
 Value = bool | int | str
@@ -25,6 +26,10 @@ class Option(Generic[T]):
     high: int = 0
     choices: tuple[str, ...] = ()
 
+    def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
+        """Options are compared by identity, so a worker process must get its own."""
+        return find_option, (self.name,)
+
     def parse(self, text: str) -> T:
         """Raises ValueError with a message for the user. A number is not yet held to its range."""
         value: Value
@@ -38,8 +43,13 @@ class Option(Generic[T]):
             value = "" if text.lower() in (EMPTY, '""') else text
         return cast(T, value)
 
-    def clamp(self, value: T) -> T:
-        return cast(T, min(max(int(value), self.low), self.high)) if self.kind == "spin" else value
+
+class OutOfRange(OptionError):
+    """`nearest` is the value that comes closest."""
+
+    def __init__(self, option: Option[int], number: int) -> None:
+        super().__init__(f"{option.name} must be between {option.low} and {option.high}.")
+        self.option, self.nearest = option, min(max(number, option.low), option.high)
 
 
 def parse_check(text: str) -> bool:
@@ -116,6 +126,23 @@ _BY_KEY = {name_key(option.name): option for option in (*GENERAL, *USE_SEAT)}
 
 def find_option(name: str) -> Option[Any] | None:
     return _BY_KEY.get(name_key(name))
+
+
+def read_option(name: str, text: str, in_gui: bool = False) -> tuple[Option[Any], Value]:
+    """The one check of an option, wherever it was written. Raises OptionError."""
+    option = find_option(name)
+    if option is None:
+        hint = did_you_mean(name, (known.name for known in GENERAL)) or " An engine's own option goes in its seat."
+        raise OptionError(f"Synergy has no option '{shorten(name, 40)}'.{hint}")
+    if option in (CONFIG_FILE, CLEAR_HASH) and not in_gui:
+        raise OptionError(f"{option.name} can be set only in a GUI.")
+    try:
+        value = option.parse(text)
+    except ValueError as error:
+        raise OptionError(f"{option.name}: {error}.") from None
+    if option.kind == "spin" and not option.low <= value <= option.high:
+        raise OutOfRange(option, value)
+    return option, value
 
 
 @dataclass(frozen=True)

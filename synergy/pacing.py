@@ -6,13 +6,13 @@ from synergy.timing import PONDER_BONUS, Budget, spendable
 # Most games are decided by this move, so the clock is spread evenly up to it, but never over fewer moves than these.
 # A clock that runs low sooner cuts short the searches that most need their time.
 DECIDED_BY, FEWEST_MOVES_AHEAD = 54, 16
-# An appetite is a mean over about so many moves, none of which counts for more than the second figure.
-# The memory is long, because a run of hard positions deserves its time and is no sign of greed.
-MOVES_REMEMBERED, LARGEST_APPETITE = 20, 4
+# A seat's time use is a mean over about so many moves, none of which counts for more than the second figure.
+# The memory is long, because a run of hard positions deserves its time and is no habit.
+MOVES_REMEMBERED, LARGEST_USE = 20, 4
 # A game starts as if the seat had taken one soft limit on so many moves.
 MOVES_ASSUMED = 5
 # A seat that takes this part of all it is allowed, on each of so many first moves, pays no heed to the clock.
-INSATIABLE, INSATIABLE_MOVES = 0.86, 5
+OVERRUN, OVERRUNS_TOLERATED = 0.86, 5
 # A thrifty seat is urged to this pace at most, while the clock holds so many increments.
 HIGHEST_PACE, AMPLE_INCREMENTS = 1.3, 10
 # A smaller increment than this is lost in a GUI's lag.
@@ -28,7 +28,7 @@ def longest_thought(budget: Budget) -> float:
     return min(LONGEST_THOUGHT * budget.soft, budget.cutoff)
 
 
-class Appetite:
+class TimeUse:
     """How many soft limits a seat takes for a move when it is shown the whole clock.
 
     At short clocks some engines have only the increment left when the game is decided. Others leave time unused.
@@ -36,21 +36,21 @@ class Appetite:
 
     def __init__(self) -> None:
         self._mean = 1.0
-        self._moves = self._gorged_moves = 0
+        self._moves = self._overruns = 0
 
     @property
-    def insatiable(self) -> bool:
+    def ignores_clock(self) -> bool:
         """Whether the seat takes all that it is allowed, whatever clock it is shown."""
-        return self._gorged_moves >= INSATIABLE_MOVES
+        return self._overruns >= OVERRUNS_TOLERATED
 
     def observe(self, seconds: float, pace: float, budget: Budget) -> None:
-        if self.insatiable:
+        if self.ignores_clock:
             return
-        if self._gorged_moves == self._moves and seconds > INSATIABLE * longest_thought(budget):
-            self._gorged_moves += 1
+        if self._overruns == self._moves and seconds > OVERRUN * longest_thought(budget):
+            self._overruns += 1
         # A game's first search starts from an empty hash, and is unlike the rest.
         if self._moves:
-            taken = min(seconds / (pace * budget.soft), LARGEST_APPETITE)
+            taken = min(seconds / (pace * budget.soft), LARGEST_USE)
             self._mean += (taken - self._mean) / min(MOVES_ASSUMED + self._moves, MOVES_REMEMBERED)
         self._moves += 1
 

@@ -1,6 +1,7 @@
 """The position to search: checked before any seat sees it, and written in each seat's castling notation."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import chess
 
@@ -60,6 +61,23 @@ def playable_pv(board: chess.Board, pv: Iterable[str]) -> list[chess.Move]:
     return moves
 
 
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A position as it stood at one search: where the game started, and the moves since."""
+
+    start: str
+    moves: tuple[str, ...]
+    _board: chess.Board = field(repr=False, hash=False)
+
+    @property
+    def chess960(self) -> bool:
+        return self._board.chess960
+
+    def board(self) -> chess.Board:
+        """A copy, without the history."""
+        return self._board.copy()
+
+
 class Position:
     """A board with its history."""
 
@@ -72,6 +90,21 @@ class Position:
         self._given: list[str] = []
         self._commands: dict[bool, str | None] = {}
         self._checked: dict[str, chess.Move | None] = {}
+        self._snapshot: Snapshot | None = None
+
+    @classmethod
+    def reached(cls, fen: str | None, chess960: bool, moves: Sequence[str]) -> "Position":
+        position = cls(fen, chess960)
+        position.follow(moves)
+        return position
+
+    def after(self, move: chess.Move) -> "Position":
+        return self.reached(self.fen, self.board.chess960, [*self.moves, move.uci()])
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            self._snapshot = Snapshot(self.start_fen, tuple(self.moves), self.board.copy(stack=False))
+        return self._snapshot
 
     def follow(self, moves: Sequence[str]) -> None:
         """Go to the position after these moves. GUIs resend the whole game, so only the new moves are played."""
@@ -84,6 +117,7 @@ class Position:
         del self._given[shared:], self.moves[shared:]
         self._commands.clear()
         self._checked.clear()
+        self._snapshot = None
         for text in moves[shared:]:
             if (move := read_move(self.board, text)) is None:
                 raise PositionError(f"illegal move '{shorten(text)}' in {self.board.fen()}")

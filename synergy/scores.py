@@ -1,12 +1,10 @@
-"""Calibration, ordering and win/draw/loss figures of scores."""
+"""Calibration and win/draw/loss figures of scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 import chess
 from chess.engine import Cp, Score, Wdl
-
-from synergy.model import Ballot, Line
 
 # Engines print tablebase wins as huge centipawn values; Stockfish 15.1's, near 8,800, are the lowest known.
 TABLEBASE_WIN = 8000
@@ -34,34 +32,19 @@ def calibrate(score: Score, factor: float) -> Score:
     return Cp(min(max(scaled, 1 - TABLEBASE_WIN), TABLEBASE_WIN - 1))
 
 
-def rank(ballot: Ballot) -> tuple[bool, Score]:
-    """A sort key under which no score is below every score."""
-    return (True, ballot.line.score) if ballot.line else (False, Cp(0))
-
-
-def best_scored(ballots: Iterable[Ballot]) -> Ballot:
-    """Between equal scores, the lowest-numbered seat's."""
-    return max(ballots, key=lambda ballot: (rank(ballot), -ballot.seat))
-
-
 def material(board: chess.Board, colour: chess.Color) -> int:
     return sum(value * board.pieces_mask(piece, colour).bit_count() for piece, value in PIECE_VALUES.items())
 
 
-def line_wdl(line: Line, board: chess.Board) -> Wdl:
-    if is_proven(line.score):
-        return Wdl(1000, 0, 0) if line.score > Cp(0) else Wdl(0, 0, 1000)
-    return line.wdl or line.score.wdl(
-        model=WDL_MODEL, material=material(board, chess.WHITE) + material(board, chess.BLACK)
-    )
+def score_wdl(score: Score, board: chess.Board, stated: Wdl | None = None) -> Wdl:
+    """The engine's own figures where it states them, else the model's."""
+    if is_proven(score):
+        return Wdl(1000, 0, 0) if score > Cp(0) else Wdl(0, 0, 1000)
+    return stated or score.wdl(model=WDL_MODEL, material=material(board, chess.WHITE) + material(board, chess.BLACK))
 
 
-def pooled_wdl(shown: Line, backers: Sequence[Ballot], board: chess.Board) -> Wdl:
-    """The mean of the backers' figures, summing to exactly 1000. A proven score is not averaged with guesses."""
-    lines = [ballot.line for ballot in backers if ballot.line]
-    if is_proven(shown.score) or not lines:
-        lines = [shown]
-    figures = [line_wdl(line, board) for line in lines]
+def mean_wdl(figures: Sequence[Wdl]) -> Wdl:
+    """It sums to exactly 1000."""
     wins = round(1000 * sum(wdl.winning_chance() for wdl in figures) / len(figures))
     losses = min(1000 - wins, round(1000 * sum(wdl.losing_chance() for wdl in figures) / len(figures)))
     return Wdl(wins, 1000 - wins - losses, losses)

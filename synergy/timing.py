@@ -7,7 +7,7 @@ from synergy.model import Limits
 # The part of the soft limit after which the seats' agreement is first looked at.
 FIRST_LOOK = 0.6
 # With the flag already down, one seat is still asked: a GUI that goes on gets a real move.
-GLANCE = 0.02
+SHORTEST_SEARCH = 0.02
 # The opponent's time will make up for it.
 PONDER_BONUS = 1.2
 
@@ -48,10 +48,10 @@ def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budg
     if limits.movetime is None:
         return on_clock
     if limits.movetime <= 0:
-        return Budget(0.001, GLANCE)
+        return Budget(0.001, SHORTEST_SEARCH)
     hard = max(limits.movetime - overhead, limits.movetime / 2)
     if limits.clock is not None:
-        hard = min(hard, max(0.8 * (limits.clock - overhead), GLANCE))
+        hard = min(hard, max(0.8 * (limits.clock - overhead), SHORTEST_SEARCH))
     return Budget(hard, hard, fixed=True)
 
 
@@ -62,7 +62,7 @@ def spendable(usable: float, limits: Limits, overhead: float) -> float:
 
 def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) -> Budget:
     if clock <= 0:
-        return Budget(0.001, GLANCE)
+        return Budget(0.001, SHORTEST_SEARCH)
     usable = max(clock - overhead, 0)
     # Without an increment the clock must last however long the game gets, so it is spread more thinly.
     horizon = min(limits.moves_to_go + 0.5, 30) if limits.moves_to_go else 22 if limits.increment else 30
@@ -71,5 +71,5 @@ def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) 
         soft *= PONDER_BONUS
     ceiling = usable * (0.8 if limits.moves_to_go == 1 else 0.5)
     # Healthy seats finish well before `hard`. The rest is for restarting one when all have failed.
-    hard = max(min(max(5 * soft, 1.5), ceiling), min(GLANCE, clock / 2))
+    hard = max(min(max(5 * soft, 1.5), ceiling), min(SHORTEST_SEARCH, clock / 2))
     return Budget(min(max(soft, 0.001), 0.6 * hard), hard)

@@ -3,10 +3,27 @@ import itertools
 import pytest
 from hypothesis import settings
 
-from tests.support import ROOT, SYNERGY, Gui, write_config
+from tests.guis import Gui, SimulatedGui
+from tests.simulation import Simulation
+from tests.support import ROOT, SYNERGY, current, write_config
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    current.heavy = bool(item.get_closest_marker("heavy"))
+
+
+@pytest.fixture(autouse=True)
+def simulation(request, monkeypatch):
+    if current.heavy or request.node.get_closest_marker("processes"):
+        yield None
+        return
+    current.simulation = running = Simulation(monkeypatch)
+    yield running
+    current.simulation = None
+    running.close()
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +48,12 @@ def config(tmp_path):
 
 
 @pytest.fixture
-def launch():
+def launch(simulation):
     started = []
 
     def start(*arguments, command=SYNERGY, **popen):
-        started.append(Gui([*command, *map(str, arguments)], **popen))
+        words = list(map(str, arguments))
+        started.append(SimulatedGui(simulation, words) if simulation else Gui([*command, *words], **popen))
         return started[-1]
 
     yield start

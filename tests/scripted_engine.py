@@ -1,5 +1,6 @@
 """A UCI engine that does as it is told, for exact votes and for faults. Its switches are KEY=VALUE arguments.
 
+It runs as a process, or in simulated time (simulation.py). So it never blocks: it yields what it waits for.
 Its first search is Synergy's warm-up, which `fault` spares unless `warm_up_fault` is given.
 """
 
@@ -11,7 +12,7 @@ import threading
 import time
 import zlib
 
-switches = dict(word.split("=", 1) for word in sys.argv[1:])
+SLEEP, READ, EXIT = "sleep", "read", "exit"
 OPTIONS = {
     "Threads": "spin default 1 min 1 max 4",
     "Hash": "spin default 1 min 1 max 64",
@@ -22,164 +23,167 @@ OPTIONS = {
     "UCI_ShowWDL": "check default false",
     "OwnBook": "check default true",
     "Contempt": "spin default 24 min -100 max 100",
-    switches.get("overhead", "Move Overhead"): "spin default 100 min 0 max 5000",
     "Learning": "check default true",
     "EvalFile": "string default own.nnue",
 }
-commands = queue.SimpleQueue()
-values = {}
-position = "position startpos"
-searches = 0
 
 
-def say(*lines):
-    os.write(1, "".join(line + "\n" for line in lines).encode())
+class Engine:
+    """Each READ is answered with the next line, or with None if its seconds run out."""
 
+    def __init__(self, arguments, folder, write):
+        self.switches = dict(word.split("=", 1) for word in arguments)
+        self.folder, self.write = folder, write
+        self.values = {}
+        self.position = "position startpos"
+        self.searches = 0
 
-def log(line):
-    if "log" in switches:
-        with open(switches["log"], "a", encoding="utf-8") as file:  # noqa: PTH123 (pathlib is slow to import)
-            file.write(line + "\n")
+    def say(self, *lines):
+        self.write(1, "".join(line + "\n" for line in lines).encode())
 
+    def log(self, line):
+        if "log" in self.switches:
+            path = os.path.join(self.folder, self.switches["log"])  # noqa: PTH118 (pathlib is slow to import)
+            with open(path, "a", encoding="utf-8") as file:  # noqa: PTH123
+                file.write(line + "\n")
 
-def freeze():
-    while True:
-        time.sleep(60)
+    def freeze(self):
+        while True:
+            yield SLEEP, None
 
+    def board(self):
+        import chess
 
-def receive():
-    line = sys.stdin.buffer.readline().decode()
-    if not line and "ignores_eof" in switches:
-        freeze()
-    log(line.strip())
-    return line.strip() if line else "quit"
+        start, _, moves = self.position.removeprefix("position ").partition(" moves ")
+        fen = chess.STARTING_FEN if start == "startpos" else start.removeprefix("fen ")
+        board = chess.Board(fen, chess960=self.values.get("UCI_Chess960") == "true")
+        for move in moves.split():
+            board.push_uci(move)
+        return board
 
+    def choose(self, go):
+        """The move and its score: as told, or else by a checksum that differs in each position."""
+        switches = self.switches
+        if "move" in switches:
+            return switches["move"], switches.get("score", "cp 0")
+        board = self.board()
+        legal = go.partition("searchmoves")[2].split() or sorted(move.uci() for move in board.legal_moves)
+        key = zlib.crc32((board.epd() + switches.get("taste", "")).encode())
+        score = (key % 201 - 100) * int(switches.get("scale", 1))
+        return legal[key % len(legal)] if legal else "a1a1", switches.get("score", f"cp {score}")
 
-def listen():
-    while True:
-        commands.put(line := receive())
-        if line == "quit":
-            return
+    def fault_once(self):
+        """With `once`, a fault comes only `times` times over all of this engine's lives."""
+        for time_ in range(int(self.switches.get("times", 1))):
+            with contextlib.suppress(FileExistsError):
+                if "once" in self.switches:
+                    os.close(os.open(f"{self.switches['once']}{time_}", os.O_CREAT | os.O_EXCL))
+                return True
+        return False
 
+    def misbehave(self, fault):
+        if fault == "crash":
+            self.say("info string ERROR: the network file was not loaded")
+            yield EXIT, 3
+        if fault == "hang":
+            yield from self.freeze()
+        if fault == "slow":
+            yield SLEEP, float(self.switches.get("delay", 2))
+        if fault == "noise":
+            self.write(2, b"\xff\xfe complaint\n" * 20_000)
+            self.write(1, b"info string caf\xe9\n")
+        if fault == "loses_early_stop" and (yield READ, 0.1):
+            yield from self.freeze()
+        while fault in ("flood", "endless_line"):
+            self.write(1, b"info currmovenumber 1\n" * 20_000 if fault == "flood" else b"x" * 65536)
+            yield SLEEP, 0.001
 
-def choose(go):
-    """The move and its score: as told, or else by a count of material that differs a little in each position."""
-    if "move" in switches:
-        return switches["move"], switches.get("score", "cp 0")
-    import chess
-
-    start, _, moves = position.removeprefix("position ").partition(" moves ")
-    fen = chess.STARTING_FEN if start == "startpos" else start.removeprefix("fen ")
-    board = chess.Board(fen, chess960=values.get("UCI_Chess960") == "true")
-    for move in moves.split():
-        board.push_uci(move)
-    legal = go.partition("searchmoves")[2].split() or sorted(move.uci() for move in board.legal_moves)
-    key = zlib.crc32((board.epd() + switches.get("taste", "")).encode())
-    score = (key % 201 - 100) * int(switches.get("scale", 1))
-    return legal[key % len(legal)] if legal else "a1a1", switches.get("score", f"cp {score}")
-
-
-def fault_once():
-    """With `once`, a fault comes only `times` times over all of this engine's lives."""
-    for time_ in range(int(switches.get("times", 1))):
-        with contextlib.suppress(FileExistsError):
-            if "once" in switches:
-                os.close(os.open(f"{switches['once']}{time_}", os.O_CREAT | os.O_EXCL))
-            return True
-    return False
-
-
-def fault_now():
-    fault = switches.get("warm_up_fault" if searches == 1 else "fault")
-    return fault if fault and fault_once() else None
-
-
-def misbehave(fault):
-    if fault == "crash":
-        say("info string ERROR: the network file was not loaded")
-        os._exit(3)
-    if fault == "hang":
-        freeze()
-    if fault == "slow":
-        time.sleep(float(switches.get("delay", 2)))
-    if fault == "noise":
-        os.write(2, b"\xff\xfe complaint\n" * 20_000)
-        os.write(1, b"info string caf\xe9\n")
-    if fault == "loses_early_stop":
-        time.sleep(0.1)
-        if not commands.empty():
-            freeze()
-    while fault == "flood":
-        say(*["info depth 1 currmove e2e4 currmovenumber 1"] * 1000)
-    while fault == "endless_line":
-        os.write(1, b"x" * 65536)
-
-
-def search(go):
-    fault = fault_now()
-    misbehave(fault)
-    move, score = choose(go)
-    if "searchmoves" in go and "examined" in switches:
-        move = switches["examined"]
-    depth = 4 if "searchmoves" in go else switches.get("depth", 5)
-    wdl = f" wdl {switches['wdl']}" if "wdl" in switches and values.get("UCI_ShowWDL") == "true" else ""
-    line = f"info depth {depth} score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"
-    say(*switches.get("info", line).split("|"))
-    if fault == "ignores_stop":
-        freeze()
-    words = go.split()
-    seconds = None if "infinite" in words or fault == "ignores_nodes" else 0
-    if "thinks" in switches and "movetime" in words:
-        seconds = int(words[words.index("movetime") + 1]) / 1000
-    if fault == "ignores_nodes":
-        say(f"info depth 6 nodes {switches.get('nodes', 0)}")
-    if seconds != 0:
-        try:
-            heard = commands.get(timeout=seconds)
+    def search(self, go):
+        switches, words = self.switches, go.split()
+        fault = switches.get("warm_up_fault" if self.searches == 1 else "fault")
+        fault = fault if fault and self.fault_once() else None
+        yield from self.misbehave(fault)
+        move, score = self.choose(go)
+        if "searchmoves" in go and "examined" in switches:
+            move = switches["examined"]
+        depth = 4 if "searchmoves" in go else switches.get("depth", 5)
+        wdl = f" wdl {switches['wdl']}" if "wdl" in switches and self.values.get("UCI_ShowWDL") == "true" else ""
+        line = f"info depth {depth} score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"
+        self.say(*switches.get("info", line).split("|"))
+        if fault == "ignores_stop":
+            yield from self.freeze()
+        seconds = None if "infinite" in words or fault == "ignores_nodes" else 0
+        if "thinks" in switches and "movetime" in words:
+            seconds = int(words[words.index("movetime") + 1]) / 1000
+        if fault == "ignores_nodes":
+            self.say(f"info depth 6 nodes {switches.get('nodes', 0)}")
+        if seconds != 0:
+            heard = yield READ, seconds
             if heard == "isready":
-                freeze()
+                yield from self.freeze()
             if heard == "quit":
-                os._exit(0)
-        except queue.Empty:
-            pass
-    say("bestmove a1a1" if fault == "illegal" else f"bestmove {move}")
+                yield EXIT, 0
+        self.say("bestmove a1a1" if fault == "illegal" else f"bestmove {move}")
+
+    def greet(self):
+        options = OPTIONS | {self.switches.get("overhead", "Move Overhead"): "spin default 100 min 0 max 5000"}
+        lacking = self.switches.get("lacks", "").split(",")
+        declared = [f"option name {name} type {rest}" for name, rest in options.items() if name not in lacking]
+        name = self.switches.get("name", "Scripted")
+        self.say(f"id name {name}", "option name Broken type spin default x", *declared, "uciok")
+
+    def set_option(self, name, value):
+        self.values[name] = value
+        if name == "Hash" and int(value) > 9:
+            yield SLEEP, float(self.switches.get("hash_delay", 0))
+            yield from self.misbehave(self.switches.get("hash_fault"))
+
+    def run(self):
+        yield SLEEP, float(self.switches.get("start_delay", 0))
+        while (line := (yield READ, None)) != "quit" or "ignores_eof" in self.switches:
+            if line == "uci":
+                self.greet()
+            elif line == "ucinewgame" and "freezes_between_games" in self.switches and self.fault_once():
+                yield from self.freeze()
+            elif line == "isready":
+                self.say("readyok")
+            elif line.startswith("setoption name "):
+                name, _, value = line.removeprefix("setoption name ").partition(" value ")
+                yield from self.set_option(name, value)
+            elif line.startswith("position"):
+                self.position = line
+            elif line.startswith("go"):
+                self.searches += 1
+                yield from self.search(line)
+        yield EXIT, 0
 
 
 def main():
-    global position, searches
+    engine, commands = Engine(sys.argv[1:], os.getcwd(), os.write), queue.SimpleQueue()  # noqa: PTH109
+
+    def listen():
+        for line in sys.stdin.buffer:
+            engine.log(text := line.decode().strip())
+            commands.put(text)
+        commands.put("quit")
+
     if sys.platform == "win32":
         import ctypes
 
-        log(f"console window {ctypes.windll.kernel32.GetConsoleWindow()}")
-    log(f"started in {os.getcwd()}")  # noqa: PTH109
-    time.sleep(float(switches.get("start_delay", 0)))
+        engine.log(f"console window {ctypes.windll.kernel32.GetConsoleWindow()}")
+    engine.log(f"started in {engine.folder}")
     threading.Thread(target=listen, daemon=True).start()
-    while (line := commands.get()) != "quit" or "ignores_eof" in switches:
-        if line == "uci":
-            lacking = switches.get("lacks", "").split(",")
-            declared = [f"option name {name} type {rest}" for name, rest in OPTIONS.items() if name not in lacking]
-            say(
-                f"id name {switches.get('name', 'Scripted')}",
-                "option name Broken type spin default x",
-                *declared,
-                "uciok",
-            )
-        elif line == "ucinewgame" and "freezes_between_games" in switches and fault_once():
-            freeze()
-        elif line == "isready":
-            say("readyok")
-        elif line.startswith("setoption name "):
-            name, _, value = line.removeprefix("setoption name ").partition(" value ")
-            values[name] = value
-            if name == "Hash" and int(value) > 9:
-                time.sleep(float(switches.get("hash_delay", 0)))
-                misbehave(switches.get("hash_fault"))
-        elif line.startswith("position"):
-            position = line
-        elif line.startswith("go"):
-            searches += 1
-            search(line)
-    os._exit(0)
+    steps, answer = engine.run(), None
+    while True:
+        (wait, value), answer = steps.send(answer), None
+        if wait == EXIT:
+            os._exit(value)
+        elif wait == SLEEP:
+            time.sleep(60 if value is None else value)
+        else:
+            with contextlib.suppress(queue.Empty):
+                answer = commands.get(timeout=value)
 
 
-main()
+if __name__ == "__main__":
+    main()

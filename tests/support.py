@@ -1,33 +1,46 @@
-"""What the tests share: a stand-in for a GUI, scripted seats, and the things that a machine may lack."""
+"""What the tests share: scripted seats, ways to run a command, and the things that a machine may lack."""
 
 import contextlib
+import functools
+import io
 import json
 import os
-import queue
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import chess
 import psutil
 import pytest
 from chess.engine import Cp
 
+from synergy.__main__ import main
 from synergy.config import discovery, places
 from synergy.match.referee import by_the_rules
-from synergy.model import Ballot, Line
+from synergy.model import Ballot, Limits, Line
+from synergy.outcome import Outcome
+from synergy.position import Position
+from synergy.voting.nine_rules import nine_rules
+from synergy.voting.ranking import ranked_lines
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 SCRIPTED = ROOT / "tests" / "scripted_engine.py"
 SYNERGY = [sys.executable, "-m", "synergy"]
 PATIENCE = 30
+NEARLY_DRAWN = "r3k3/8/8/8/8/8/8/4K2R w - - 96 90"
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
+# Set for each test by conftest.py.
+current = SimpleNamespace(simulation=None, heavy=False)
+
+
+def only_if_heavy():
+    assert current.heavy, "this test needs the marker `heavy`"
 
 
 def lacking(what):
@@ -36,11 +49,13 @@ def lacking(what):
 
 
 def program(name):
+    only_if_heavy()
     beside_python = (Path(sys.executable).with_name(name), Path("/usr/sbin", name), ROOT / "engines" / name)
     return str(places.on_machine(name) or next(filter(Path.is_file, beside_python), None) or lacking(name))
 
 
 def stockfish():
+    only_if_heavy()
     found = [path for path in discovery.programs_in(ROOT / "engines") if discovery.family(path) == "stockfish"]
     return str(places.on_machine("stockfish") or next(iter(found), None) or lacking("stockfish"))
 
@@ -62,33 +77,73 @@ def executable(path, **switches):
     return path
 
 
+def short_games():
+    """A match's flags for games that the fifty-move rule ends at once."""
+    Path("short.epd").write_text(NEARLY_DRAWN)
+    return "--openings", "short.epd"
+
+
 def write_config(path, seats, **top):
     path.write_text(json.dumps({"version": 1, "seats": seats, **top}, indent=1, ensure_ascii=False), encoding="utf-8")
     return path
 
 
-def ballot(seat, move, score=0, pv=None, **line):
+@functools.cache
+def _snapshot(fen):
+    return Position(fen).snapshot()
+
+
+def ballot(seat, move, score=0, pv=None, fen=None, **line):
     score = Cp(score) if isinstance(score, int) else score
-    return Ballot(
-        seat, chess.Move.from_uci(move), None if score is None else Line(score, tuple((pv or move).split()), **line)
-    )
+    line = None if score is None else Line(score, tuple((pv or move).split()), **line)
+    return Ballot(seat, chess.Move.from_uci(move), _snapshot(fen), line)
 
 
-def run(*arguments, code=0, **popen):
-    result = subprocess.run([*SYNERGY, *map(str, arguments)], capture_output=True, text=True, **popen)
+def outcome_of(ballots):
+    """Under the nine rules."""
+    decision, position = nine_rules(ballots, len(ballots)), ballots[0].position
+    lines, names = ranked_lines(decision, ballots, 1, position.board()), ("seat",) * len(ballots)
+    return Outcome(position, Limits(), "synergy", names, decision, lines, tuple(ballots))
+
+
+def run(*arguments, code=0):
+    """A command: in the simulation if there is one, else as a process."""
+    words = list(map(str, arguments))
+    if current.simulation:
+        result = _run_here(words)
+    else:
+        result = subprocess.run([*SYNERGY, *words], capture_output=True, text=True)
     assert result.returncode == code and "Traceback" not in result.stderr, result.stdout + result.stderr
     return result
+
+
+def _run_here(words):
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            main(words)
+        except SystemExit as ending:
+            code = ending.code or 0
+    if isinstance(code, str):
+        code = print(code, file=err) or 1
+    return subprocess.CompletedProcess(words, code, out.getvalue(), err.getvalue())
 
 
 def run_json(*arguments):
     return json.loads(run(*arguments, "--json").stdout)
 
 
-def eventually(condition, seconds=PATIENCE):
-    deadline = time.monotonic() + seconds
+def pause(seconds):
+    (current.simulation.sleep if current.simulation else time.sleep)(seconds)
+
+
+def eventually(condition, seconds=PATIENCE, in_real_time=False):
+    simulated = None if in_real_time else current.simulation
+    now, sleep = (simulated.loop.time, simulated.sleep) if simulated else (time.monotonic, time.sleep)
+    deadline = now() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        assert now() < deadline, "the condition never came true"
+        sleep(0.02)
     return value
 
 
@@ -105,81 +160,21 @@ def lines_of(path):
 
 
 def interrupt(arguments, when, how=signal.SIGINT):
-    """Runs a command until `when` holds, signals its group as a terminal does, and sees that nothing is left."""
+    """Runs a command until `when` holds, signals its group as a terminal does, and sees that nothing is left.
+
+    It is always a real process.
+    """
     # A shell's background job ignores SIGINT, and would pass that on.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([*SYNERGY, *map(str, arguments)], stderr=subprocess.PIPE, text=True, process_group=0)
     signal.signal(signal.SIGINT, handler)
-    eventually(when)
+    eventually(when, in_real_time=True)
     family = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, how)
     said = process.communicate()[1]
-    eventually(lambda: not alive(family))
+    eventually(lambda: not alive(family), in_real_time=True)
     assert process.returncode != 0 and "Traceback" not in said, said
     return said
-
-
-class Gui:
-    def __init__(self, command, **popen):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **popen)
-        self.heard = []
-        self._lines = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def _listen(self):
-        with self.process.stdout:
-            for line in self.process.stdout:
-                self._lines.put(line.decode(errors="replace").rstrip())
-        self._lines.put(None)
-
-    def send(self, *lines):
-        self.process.stdin.write(
-            b"".join((line if isinstance(line, bytes) else line.encode()) + b"\n" for line in lines)
-        )
-        self.process.stdin.flush()
-
-    def until(self, start, seconds=PATIENCE):
-        """The lines up to the first that starts so."""
-        lines, deadline = [], time.monotonic() + seconds
-        while not (lines and lines[-1].startswith(start)):
-            try:
-                line = self._lines.get(timeout=min(max(deadline - time.monotonic(), 0), 1))
-            except queue.Empty:
-                if time.monotonic() < deadline and self.process.poll() is None:
-                    continue
-                line = None
-            assert line is not None, f"no '{start}' came, only {lines[-20:]}"
-            lines.append(line)
-            self.heard.append(line)
-        assert not [line for line in lines if "internal error" in line]
-        return lines
-
-    def ready(self, *lines):
-        self.send(*lines, "isready")
-        return self.until("readyok")
-
-    def during(self, seconds):
-        time.sleep(seconds)
-        return self.ready()[:-1]
-
-    def search(self, go="go movetime 2000", position="startpos", seconds=PATIENCE):
-        self.send(f"position {position}", go)
-        return self.until("bestmove", seconds)
-
-    def move(self, *arguments, **keywords):
-        return self.search(*arguments, **keywords)[-1].split()[1]
-
-    def family(self):
-        root = psutil.Process(self.process.pid)
-        return [root, *root.children(recursive=True)]
-
-    def close(self):
-        with contextlib.suppress(OSError):
-            self.process.stdin.close()
-        try:
-            self.process.wait(10)
-        finally:
-            self.process.kill()
 
 
 def scored(lines):

@@ -11,17 +11,20 @@ from pathlib import Path
 import chess
 import chess.pgn
 import pytest
+from chess.engine import Wdl
 
 from synergy.analysis.review.annotate import annotate
-from synergy.report.journal_reader import journal_games
+from synergy.report.journal_games import journal_games
 from tests.support import (
     MATE_IN_ONE,
     SAMPLES,
     SYNERGY,
+    ballot,
     eventually,
     interrupt,
     lines_of,
     mentions,
+    outcome_of,
     play_game,
     public_data,
     run,
@@ -41,6 +44,7 @@ def games_of(*files):
     return list(journal_games(files, warnings.append)), warnings
 
 
+@pytest.mark.heavy
 def test_the_cross_check_examines_the_dissenter(config):
     file = config([{"name": "[red]odd", "command": scripted(score="cp 30")}, stockfish(), stockfish()])
     result = run_json("analyse", *MATE_IN_ONE.split(), "--config", file, "--depth", 6)
@@ -56,6 +60,7 @@ def test_the_cross_check_examines_the_dissenter(config):
     )
 
 
+@pytest.mark.heavy
 def test_the_table_is_live_in_a_terminal(config):
     ours, theirs = pty.openpty()
     command = [*SYNERGY, "analyse", "--config", config([stockfish()] * 2), "--time", "1.5"]
@@ -95,6 +100,7 @@ def test_a_suite_scores_seats_and_strategies(config, tmp_path):
     assert len(mentions(result["warnings"], "line 3")) == 1
 
 
+@pytest.mark.heavy
 def test_review_adds_to_what_the_user_wrote(config, tmp_path):
     broken = '[White "Other"]\n\n1. e4 e4 *'
     (tmp_path / "in.pgn").write_text(f"{broken}\n\n{SCHOLAR}")
@@ -111,6 +117,7 @@ def test_review_adds_to_what_the_user_wrote(config, tmp_path):
     assert "would overwrite" in run(*arguments, "--pgn", "link.pgn", code=1).stderr
 
 
+@pytest.mark.heavy
 def test_review_of_chess960_from_a_fen(config, tmp_path):
     run(
         "review",
@@ -133,8 +140,8 @@ def test_marks_go_by_the_loss_in_expected_score(draws, nags):
     game.add_variation(chess.Move.from_uci("g2g4"))
 
     def record(cp, *draws):
-        ballots = [{"seat": seat, "wdl": [1000 - share, share, 0]} for seat, share in enumerate(draws, 1)]
-        return {"move": "e2e4", "pv": ["e2e4"], "cp": cp, "mate": None, "rule": "rule 9", "ballots": ballots}
+        ballots = [ballot(seat, "e2e4", cp, wdl=Wdl(1000 - share, share, 0)) for seat, share in enumerate(draws, 1)]
+        return outcome_of(ballots)
 
     # The first seat is always sure of a win, which is no reason for a mark.
     annotate(game, {0: record(0, 0, 1000, 1000), 1: record(80, 0, draws, draws)})
@@ -160,7 +167,7 @@ def test_review_resumes_without_redoing_work(config, tmp_path, home):
     assert "same command goes on" in interrupt(arguments, lambda: len(mentions(lines_of(log), "movetime")) >= 4)
     assert not (tmp_path / "out.pgn").exists()
     with contextlib.closing(sqlite3.connect(next(home.glob(".cache/review-*")))) as store:
-        (done,) = store.execute("SELECT count(record) FROM spot").fetchone()
+        (done,) = store.execute("SELECT count(record) FROM position").fetchone()
     log.unlink()
     run(*arguments)
     assert done >= 3 and len(mentions(lines_of(log), "movetime")) == 7 - done
@@ -201,6 +208,7 @@ def test_a_torn_line_costs_only_itself(config, launch, tmp_path):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.processes
 def test_a_full_disk_costs_one_warning(council):
     gui = council(scripted(move="e2e4"), Journal="/dev/full")
     assert [gui.move() for _ in range(3)] == ["e2e4"] * 3
@@ -210,7 +218,7 @@ def test_a_full_disk_costs_one_warning(council):
 
 def test_version_1_opens_whole(tmp_path):
     (game,), warnings = games_of(SAMPLES / "journal-1.jsonl")
-    assert not warnings and list(game.decisions) == [0, 2] and len(game.decisions[2]["ballots"]) == 3
+    assert not warnings and list(game.decisions) == [0, 2] and len(game.decisions[2].ballots) == 3
     assert "2 decisions in 1 game" in run("report", SAMPLES / "journal-1.jsonl").stdout
     (tmp_path / "later.jsonl").write_text('{"format": "synergy-journal", "version": 2}')
     assert "later Synergy" in run("report", "later.jsonl", code=1).stderr

@@ -10,20 +10,27 @@ import pytest
 
 from benchmarks.loopback import dask_cluster, free_port
 from synergy.batch.runner import Batch
+from synergy.progress import Progress
 from synergy.similarity.survey import BUILT_IN
 from tests.support import SYNERGY, eventually, executable, lines_of, mentions, run, run_json, stockfish
 
 
 def test_tasks_in_flight_are_bounded():
+    async def work(task):
+        return task
+
     drawn, results = [], []
     with ThreadPoolExecutor(2) as executor:
-        for _, result in Batch(executor, 4).results(abs, (drawn.append(task) or task for task in range(500))):
+        for _, result in Batch(executor, 4, Progress()).results(
+            work, (drawn.append(task) or task for task in range(500))
+        ):
             assert len(drawn) - len(results) <= 4
             results.append(result)
     assert sorted(results) == list(range(500))
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.heavy
 def test_at_fixed_nodes_a_cluster_gives_the_local_results(config, tmp_path):
     file = config([stockfish()] * 3, options={"Hash": 3})
     (tmp_path / "in.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0")
@@ -48,6 +55,7 @@ def test_at_fixed_nodes_a_cluster_gives_the_local_results(config, tmp_path):
         assert results("cluster", "--scheduler", address) == results("local", "--jobs", 2)
 
 
+@pytest.mark.heavy
 def test_a_killed_worker_loses_nothing_and_engines_stay_alive(tmp_path):
     log, pgn, slow = tmp_path / "log", tmp_path / "m.pgn", {"fault": "slow", "delay": 0.05}
     sides = (
@@ -65,6 +73,7 @@ def test_a_killed_worker_loses_nothing_and_engines_stay_alive(tmp_path):
     assert len(mentions(lines_of(log), "started")) == 4  # On each worker, once to check it and once to play.
 
 
+@pytest.mark.heavy
 def test_a_worker_that_lacks_an_engine_is_named_first(tmp_path):
     executable(tmp_path / "first" / "engines" / "rare")
     with dask_cluster({"SYNERGY_HOME": str(tmp_path / "first")}, {}) as (address, _):
@@ -73,6 +82,7 @@ def test_a_worker_that_lacks_an_engine_is_named_first(tmp_path):
     assert not (tmp_path / "similarity").exists()
 
 
+@pytest.mark.heavy
 def test_a_missing_scheduler_is_named():
     assert (
         "no Dask scheduler"

@@ -10,6 +10,8 @@ import pytest
 
 from tests.support import SYNERGY, from_ci_cache, program, stockfish
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture
 def engine(config, tmp_path):

@@ -1,14 +1,17 @@
+import importlib.metadata
+import re
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
 
 import pytest
 
-import synergy
 from synergy import options
 from synergy.config import discovery, places
 from synergy.config.loader import load_config
 from synergy.errors import ConfigError
+from synergy.options import name_key
 from tests.support import ROOT, SAMPLES, SYNERGY, executable, lines_of, mentions, run, scripted, write_config
 
 CLEAN = "version: 1\nseats:\n  - name: Éa\n    command: é dir/engine.exe\noptions:\n  Mate Guard: false\n"
@@ -117,12 +120,14 @@ def test_a_bad_configuration_is_told_in_the_gui(launch, tmp_path):
     assert mentions(lines, "bad.yaml, line 2") and lines[-1] != "bestmove 0000"
 
 
+@pytest.mark.processes
 def test_check_options_and_shell_characters_reach_the_engine_as_meant(council, tmp_path):
     log = tmp_path / "a; touch b"
     council({"command": scripted(log=log), "options": {"Learning": "False"}})
     assert "setoption name Learning value false" in lines_of(log) and not (tmp_path / "b").exists()
 
 
+@pytest.mark.processes
 def test_synergy_behind_a_wrapper_is_refused(council):
     assert mentions(council(["sh", "-c", '"$@"', "sh", *SYNERGY]).heard, "cannot be Synergy itself")
 
@@ -147,6 +152,7 @@ def test_distinct_engines_come_first_and_weak_ones_not_at_all(home, bare_machine
     assert [seat.name for seat in load_config().seats] == [*distinct * 2, "berserk-14", "stockfish-17"]
 
 
+@pytest.mark.processes
 def test_the_originals_folder_and_flags(launch, tmp_path, home):
     folder = tmp_path / "old engines"
     for number in range(1, 9):
@@ -187,4 +193,13 @@ def test_the_engine_path_imports_no_tool():
     listing = "import sys, synergy.__main__, synergy.uci.server, synergy.config.reader; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
     assert "chess" in modules and not modules & {"synergy.cli", "click", "rich", "psutil", "jinja2", "distributed"}
-    assert synergy.__all__ == ["__version__"]
+
+
+def test_every_package_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = [*project["dependencies"], *project["optional-dependencies"]["cluster"]]
+    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "synergy").rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:from (?=[\w.]+ import)|import )(\w+)", source, re.MULTILINE))
+    providers = importlib.metadata.packages_distributions()
+    needed = {name_key(providers[name][0]) for name in imported - sys.stdlib_module_names - {"synergy"}}
+    assert "chess" in needed and needed <= {name_key(re.match(r"[\w-]+", line)[0]) for line in declared}

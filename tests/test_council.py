@@ -7,7 +7,7 @@ import chess.polyglot
 import pytest
 
 from synergy.options import core_count
-from tests.support import MATE_IN_ONE, field, lines_of, mentions, scored, scripted
+from tests.support import MATE_IN_ONE, field, lines_of, mentions, run, scored, scripted
 
 CASTLING = "fen r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
 
@@ -173,11 +173,15 @@ def test_no_more_seats_search_at_once_than_threads(council, tmp_path, threads):
     assert most == threads
 
 
-def test_a_forced_move_costs_one_glance(council, tmp_path):
+def test_a_forced_move_costs_one_short_search_by_one_seat(council, tmp_path):
     log = tmp_path / "log"
     gui = council(scripted(log=log, thinks=1), scripted(log=log, thinks=1))
+    log.unlink()
+    began = gui.now()
     lines = gui.search("go wtime 9000000 btime 9000000", "fen 7k/8/8/8/8/8/6q1/7K w - - 0 1")
-    assert lines[-1] == "bestmove h1g2" and mentions(lines, "forced")
+    assert lines[-1] == "bestmove h1g2" and mentions(lines, "forced") and gui.now() - began < 0.02
+    (go,) = mentions(lines_of(log), "go ")
+    assert field(go, "depth") == "4" and int(field(go, "movetime")) <= 10
 
 
 def test_seats_can_be_switched_off_and_the_configuration_changed(council, config):
@@ -224,3 +228,28 @@ def test_the_guis_choice_outlasts_a_new_configuration(council, config, tmp_path)
     other = config([scripted(log=tmp_path / "log")], options={"Hash": 60})
     gui.ready("setoption name Hash value 9", f"setoption name Config File value {other}")
     assert mentions(lines_of(tmp_path / "log"), "name Hash") == ["setoption name Hash value 9"]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "reason"), [("synergy", "the arbiter decides"), ("arbiter", "the arbiter examined")]
+)
+def test_with_the_last_seat_off_the_one_before_it_is_the_arbiter(council, strategy, reason):
+    gui = council(*seats("a2a3 99", "b2b3 0", "c2c3 0"), Strategy=strategy, **{"Use Seat 3": False})
+    lines = gui.search("go depth 5")
+    assert lines[-1] == "bestmove b2b3" and mentions(lines, reason)
+
+
+def test_doctor_passes_over_a_seat_that_is_off(config):
+    said = run("doctor", "--config", config([scripted(), "missing"], options={"Use Seat 2": False})).stdout
+    assert "Seat 2 (missing) is switched off" in said and "Every seat works" in said
+
+
+@pytest.mark.parametrize("broken", ["council.Search", "uci.answer.Reporter", "uci.report._ballot_text"])
+def test_a_fault_of_our_own_still_ends_in_a_legal_move(council, monkeypatch, broken):
+    gui = council(scripted(move="e2e4"))
+    with monkeypatch.context() as patch:
+        patch.setattr(f"synergy.{broken}", None)
+        gui.send("go depth 1")
+        gui.until("info string internal error")
+    assert chess.Move.from_uci(field(gui.until("bestmove")[-1], "bestmove")) in chess.Board().legal_moves
+    assert gui.move() == "e2e4"

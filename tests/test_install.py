@@ -85,6 +85,7 @@ def test_a_wrong_hash_is_never_run_and_costs_only_its_engine(releases, engine, i
     assert contents(home) == ["reckless-1/reckless"] and not (tmp_path / "ran").exists()
 
 
+@pytest.mark.processes
 def test_a_plainer_build_stands_in_when_the_processor_refuses(releases, engine, install, home):
     releases.offer("stockfish", "stockfish-fancy", b"#!/bin/sh\nkill -ILL $$\n", version="2")
     releases.offer("stockfish", "stockfish-plain", engine("a"))

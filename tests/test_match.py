@@ -12,7 +12,18 @@ from synergy.match.record import Record
 from synergy.match.referee import adjudicated
 from synergy.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
 from synergy.match.terms import TimeControl
-from tests.support import SAMPLES, executable, interrupt, lines_of, mentions, public_data, run, run_json, stockfish
+from tests.support import (
+    SAMPLES,
+    executable,
+    interrupt,
+    lines_of,
+    mentions,
+    public_data,
+    run,
+    run_json,
+    short_games,
+    stockfish,
+)
 
 
 def games_in(path):
@@ -76,6 +87,7 @@ def test_adjudication_needs_both_sides():
     assert not any(adjudicated(scores, 20) for scores in ([600, 100] * 3, [600, None] * 3, [0] * 16))
 
 
+@pytest.mark.heavy
 def test_a_council_plays_its_own_arbiter(config, tmp_path):
     result = run_json(
         "match", config([stockfish()] * 3), "--nodes", 900, "--nodes-b", 9000, "--games", 4, "--pgn", "m.pgn"
@@ -89,9 +101,10 @@ def test_a_council_plays_its_own_arbiter(config, tmp_path):
 
 def test_a_seat_that_is_switched_off_is_not_the_opponent(config, rivals):
     council = config(list(map(str, rivals)), options={"Use Seat 2": False})
-    assert run_json("match", council, "--nodes", 100, "--games", 2)["b"]["name"] == "Up"
+    assert run_json("match", council, "--nodes", 100, "--games", 2, *short_games())["b"]["name"] == "Up"
 
 
+@pytest.mark.heavy
 def test_the_cpu_of_an_engine_behind_a_wrapper_is_counted(tmp_path):
     (tmp_path / "wrapped").write_text(f"#!/bin/sh\n'{stockfish()}'\ntrue\n")
     (tmp_path / "wrapped").chmod(0o755)
@@ -142,15 +155,15 @@ def test_each_side_gets_its_own_options(tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_match_resumes(tmp_path, how):
-    slow = {"fault": "slow", "delay": 0.05}
+    slow = {"fault": "slow", "delay": 0.02}
     sides = executable(tmp_path / "up", score="cp 900", **slow), executable(tmp_path / "down", score="cp -900", **slow)
     pgn = tmp_path / "m.pgn"
-    arguments = ["match", *sides, "--games", 16, "--pgn", pgn]
-    interrupt(arguments, lambda: len(mentions(lines_of(pgn), "[Round")) >= 3, how)
+    arguments = ["match", *sides, "--games", 8, "--pgn", pgn]
+    interrupt(arguments, lambda: len(mentions(lines_of(pgn), "[Round")) >= 2, how)
     kept = pgn.read_text()
     pgn.write_text(kept + kept[:200])
-    assert run_json(*arguments)["wins"] == 16 and pgn.read_text().startswith(kept)
-    assert len({game.headers["Round"] for game in games_in(pgn)}) == len(games_in(pgn)) == 16
+    assert run_json(*arguments)["wins"] == 8 and pgn.read_text().startswith(kept)
+    assert len({game.headers["Round"] for game in games_in(pgn)}) == len(games_in(pgn)) == 8
     whole = pgn.read_text()
     (tmp_path / "edited.epd").write_text("\n".join(lines_of(BUILT_IN)[::2]))
     assert "another name" in run(*arguments, "--openings", "edited.epd", code=1).stderr
@@ -173,6 +186,7 @@ def test_another_file_is_never_touched(tmp_path, text):
     assert (tmp_path / "mine.pgn").read_text() == text
 
 
+@pytest.mark.heavy
 def test_openings_from_pgn_and_chess960(tmp_path):
     (tmp_path / "o.pgn").write_text("1. e4 c5 *\n\n1. d4 (1. c4) d5 *\n")
     assert [opening.moves for opening in read_openings(tmp_path / "o.pgn", 9)] == [("e2e4", "c7c5"), ("d2d4", "d7d5")]

@@ -17,6 +17,7 @@ def exported(tmp_path_factory):
     return max(folder.glob("nn-*.nnue"), key=lambda file: file.stat().st_size)
 
 
+@pytest.mark.heavy
 def test_a_real_network(exported):
     network = run_json("net", exported)["network"]
     assert network["sha256"] == hashlib.sha256(exported.read_bytes()).hexdigest() and not network["faults"]
@@ -27,11 +28,13 @@ def test_a_real_network(exported):
 
 
 @pytest.mark.parametrize("keep", [0, 3, 10, 60, 5000, 20_000_000, -17_640, -1])
+@pytest.mark.heavy
 def test_a_file_that_is_cut_off(exported, tmp_path, keep):
     (tmp_path / "my.nnue").write_bytes(exported.read_bytes()[:keep])
     assert "cut off" in read_network(tmp_path / "my.nnue").faults[0]
 
 
+@pytest.mark.heavy
 def test_a_wrong_official_name(exported, tmp_path):
     (tmp_path / "nn-0123456789ab.nnue").symlink_to(exported)
     assert "promises a SHA-256" in run("net", "nn-0123456789ab.nnue", code=1).stderr
@@ -66,6 +69,7 @@ def test_halfkp_and_unknown_formats(tmp_path):
     assert run("net", "other").stdout.split()[:2] == ["Format:", "unknown"]
 
 
+@pytest.mark.heavy
 def test_doctor_shows_each_seat_and_warns(config):
     file = config(
         [program("toga2"), stockfish(), stockfish()],
@@ -81,6 +85,7 @@ def test_doctor_shows_each_seat_and_warns(config):
     assert lines[-1] == str(ROOT / "launcher.sh")
 
 
+@pytest.mark.heavy
 def test_doctor_gives_cause_last_words_and_remedy(config, tmp_path):
     (tmp_path / "old.nnue").write_bytes(HALFKP)
     executable(tmp_path / "locked").chmod(0o644)

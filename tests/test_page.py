@@ -10,6 +10,7 @@ from selenium.webdriver.support.select import Select
 
 from tests.support import SAMPLES, executable, lines_of, program, run, scripted
 
+pytestmark = pytest.mark.heavy
 TRAP = "</script><img src=x onerror=document.title='hit'>"
 GAMES = f'[White "{TRAP}"]\n\n1. e4 {{{TRAP}}} e5 2. Nf3 Nc6 *\n\n[White "Second"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'
 

@@ -3,15 +3,14 @@
 import json
 import re
 
-import chess
 import pytest
 
-from tests.support import SAMPLES, executable, lines_of, mentions, run, run_json, scripted
+from tests.support import NEARLY_DRAWN, SAMPLES, executable, lines_of, mentions, run, run_json, scripted
 
 PROMISED = json.loads((SAMPLES / "interface-1.json").read_text())
-NOTHING_TO_FIND = f"{chess.Board().epd()} am h4; ce 5;"
+NOTHING_TO_FIND = f"{NEARLY_DRAWN} am Rh8; ce 5;"
 JSON_COMMANDS = {
-    "match": ["match", "c.yaml", "--games", 2, "--nodes", 9, "--sprt", "--jobs", 1],
+    "match": ["match", "c.yaml", "--games", 2, "--nodes", 9, "--sprt", "--jobs", 1, "--openings", "s.epd"],
     "analyse": ["analyse", "--config", "c.yaml", "--depth", 1],
     "suite": ["analyse", "s.epd", "--config", "c.yaml", "--depth", 1, "--jobs", 1],
     "sim-score": ["sim-score", "s.epd", "s.epd"],

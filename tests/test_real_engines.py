@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import field, mentions, play_game, program, public_data, scored, stockfish
 
+pytestmark = pytest.mark.heavy
 WEAKER = ("ethereal-chess", "toga2", "glaurung", "fairy-stockfish")
 
 

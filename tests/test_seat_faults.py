@@ -1,7 +1,5 @@
 """What engines do, against Synergy as a process."""
 
-import time
-
 import chess
 import pytest
 
@@ -43,9 +41,9 @@ def test_restarts_slow_down_and_a_new_game_gives_a_new_chance(council, tmp_path)
     log = tmp_path / "log"
     gui = council(SOUND, scripted(warm_up_fault="crash", log=log))
     assert mentions(gui.heard, "the network file was not loaded")
-    began = time.monotonic()
+    began = gui.now()
     eventually(lambda: mentions(gui.during(0.2), "keeps failing"))
-    assert time.monotonic() - began > 10 and len(mentions(lines_of(log), "started")) == 6
+    assert gui.now() - began > 10 and len(mentions(lines_of(log), "started")) == 6
     assert gui.move() == "e2e4"
     gui.ready("ucinewgame")
     assert len(mentions(lines_of(log), "started")) >= 7

@@ -17,6 +17,7 @@ def outside_the_checkout(monkeypatch, home):
 
 
 @pytest.mark.usefixtures("outside_the_checkout")
+@pytest.mark.heavy
 def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch):
     monkeypatch.delenv("SYNERGY_HOME")
     folder = copy_of_project(tmp_path / "mes échecs")
@@ -38,6 +39,7 @@ def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.usefixtures("outside_the_checkout")
+@pytest.mark.heavy
 def test_installed_as_a_package(launch, tmp_path, home, source):
     folder, python = copy_of_project(tmp_path / "source"), tmp_path / "env" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
@@ -60,6 +62,7 @@ def test_installed_as_a_package(launch, tmp_path, home, source):
         subprocess.run([python.with_name("synergy"), *arguments], check=True)
 
 
+@pytest.mark.heavy
 def test_the_distributions_stockfish_is_unpacked(home, council):
     if not debian.available():
         lacking("Debian or Ubuntu")

@@ -80,6 +80,7 @@ def test_the_built_in_positions_are_distinct_and_quiet():
     assert all(board.is_valid() and not board.is_check() for board in map(chess.Board, POSITIONS))
 
 
+@pytest.mark.heavy
 def test_the_generator_is_seeded():
     def made(seed):
         with chess.engine.SimpleEngine.popen_uci(stockfish()) as engine:
@@ -121,7 +122,7 @@ def test_calibrations_are_written_and_comments_kept(tmp_path, seats):
 
 def test_a_run_resumes_and_never_mixes_limits(tmp_path):
     engine, file = executable(tmp_path / "slow", thinks=1), tmp_path / "similarity" / "slow.epd"
-    arguments = ["similarity", engine, "--count", 60, "--time", "50ms"]
+    arguments = ["similarity", engine, "--count", 60, "--time", "30ms"]
     interrupt(arguments, lambda: len(lines_of(file)) >= 10)
     first, *rest = lines_of(file)
     file.write_text("\n".join([first.replace("acd 5", "acd 77"), *rest, POSITIONS[59] + " bm"]))
@@ -150,6 +151,7 @@ def test_the_roster_takes_the_most_unlike_among_the_strong():
 
 
 @pytest.mark.timeout(240)
+@pytest.mark.heavy
 def test_a_roster_from_real_engines(tmp_path):
     pool = [program("glaurung"), stockfish(), stockfish(), "nobody"]
     result = run_json(

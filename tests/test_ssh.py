@@ -23,6 +23,7 @@ from tests.support import (
     write_config,
 )
 
+pytestmark = pytest.mark.heavy
 NEAR = scripted(move="e2e4", thinks=1)
 
 

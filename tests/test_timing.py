@@ -5,7 +5,7 @@ import random
 import pytest
 
 from synergy.model import Limits
-from synergy.pacing import Appetite, even_time, highest_pace, lent_clock
+from synergy.pacing import TimeUse, even_time, highest_pace, lent_clock
 from synergy.timing import Budget, budget_for
 
 OVERHEAD = 0.03
@@ -63,13 +63,13 @@ def test_a_lent_clock_keeps_the_overhead_back():
 
 def paced_game(base, increment, greed, moves=200):
     """Each move's pace and seconds, for a seat that takes `greed` soft limits of a whole clock."""
-    clock, appetite, played = base, Appetite(), []
+    clock, time_use, played = base, TimeUse(), []
     for number in range(1, moves + 1):
         limits = Limits(clock, increment)
         budget = budget_for(limits, OVERHEAD)
-        pace = appetite.pace_for(even_time(budget, limits, OVERHEAD, number), budget, highest_pace(limits, OVERHEAD))
+        pace = time_use.pace_for(even_time(budget, limits, OVERHEAD, number), budget, highest_pace(limits, OVERHEAD))
         seconds = min(pace * greed * budget.soft, budget.hard)
-        appetite.observe(seconds, pace, budget)
+        time_use.observe(seconds, pace, budget)
         played.append((pace, seconds))
         clock -= seconds + 0.005
         assert clock > 0
@@ -101,32 +101,32 @@ def test_a_thrifty_seat_is_urged_on():
 
 
 def test_one_stalled_move_does_not_starve_the_rest():
-    appetite, budget = Appetite(), Budget(1, 5)
+    time_use, budget = TimeUse(), Budget(1, 5)
     for seconds in (1, 1000):
-        appetite.observe(seconds, 1, budget)
-    assert appetite.pace_for(1, budget) == pytest.approx(2 / 3) and not appetite.insatiable
+        time_use.observe(seconds, 1, budget)
+    assert time_use.pace_for(1, budget) == pytest.approx(2 / 3) and not time_use.ignores_clock
 
 
 def test_the_first_move_of_a_game_sets_no_pace():
-    appetite, budget = Appetite(), Budget(1, 5)
-    appetite.observe(3, 1, budget)
-    assert appetite.pace_for(1, budget) == 1
+    time_use, budget = TimeUse(), Budget(1, 5)
+    time_use.observe(3, 1, budget)
+    assert time_use.pace_for(1, budget) == 1
 
 
-def test_a_seat_that_once_stopped_by_itself_is_not_insatiable():
-    appetite, budget = Appetite(), Budget(1, 5)
+def test_a_seat_that_once_stopped_by_itself_does_not_ignore_the_clock():
+    time_use, budget = TimeUse(), Budget(1, 5)
     for seconds in [4, 4, 4, 4, 1] + [4] * 10:
-        appetite.observe(seconds, 1, budget)
-    assert not appetite.insatiable
+        time_use.observe(seconds, 1, budget)
+    assert not time_use.ignores_clock
 
 
 @pytest.mark.parametrize("limits", [Limits(60, 0.6), Limits(8, 2), Limits(60, 0, 5)])
 def test_a_seat_that_must_always_be_stopped_is_found_out_on_any_clock(limits):
-    appetite, budget = Appetite(), budget_for(limits, OVERHEAD)
+    time_use, budget = TimeUse(), budget_for(limits, OVERHEAD)
     for _ in range(5):
-        assert not appetite.insatiable
-        appetite.observe(min(4 * budget.soft, budget.cutoff), 1, budget)
-    assert appetite.insatiable
+        assert not time_use.ignores_clock
+        time_use.observe(min(4 * budget.soft, budget.cutoff), 1, budget)
+    assert time_use.ignores_clock
 
 
 def test_a_tiny_increment_is_no_refill_even_with_no_overhead():

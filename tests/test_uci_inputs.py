@@ -161,6 +161,7 @@ def test_debug_and_the_log_file(gui, tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["end of input", "quit", "closed output", signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.processes
 def test_no_process_outlives_synergy(config, log, ending):
     stubborn = scripted(ignores_eof=1, fault="ignores_stop", log=log)
     wrapped = ["sh", "-c", '"$@"; true', "wrapper", *stubborn]

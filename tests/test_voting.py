@@ -5,12 +5,14 @@ import chess
 import pytest
 from chess.engine import Cp, Mate, Wdl
 
-from synergy.scores import calibrate, line_wdl, pooled_wdl
+from synergy.outcome import Variation
+from synergy.position import Position
+from synergy.scores import calibrate
 from synergy.voting.fallback import own_ballot
 from synergy.voting.goratschin import goratschin
 from synergy.voting.mate_guard import guard_mate
 from synergy.voting.nine_rules import nine_rules
-from synergy.voting.ranking import ranked_groups
+from synergy.voting.ranking import ranked_lines
 from synergy.voting.weighted import weighted
 from tests.support import MATE_IN_ONE, ballot
 
@@ -90,8 +92,12 @@ def test_other_sizes_missing_seats_and_score_order(text, scores, winner):
     ],
 )
 def test_mate_guard_needs_a_shorter_mate_that_is_shown(majority, minority, played):
-    ballots = [ballot(1, "e1e2", majority), ballot(2, "e1e2", majority), ballot(3, minority[1], minority[0])]
-    assert guard_mate(nine_rules(ballots, 3), ballots, chess.Board(MATE_IN_ONE)).move.uci() == played
+    ballots = [
+        ballot(1, "e1e2", majority),
+        ballot(2, "e1e2", majority),
+        ballot(3, minority[1], minority[0], fen=MATE_IN_ONE),
+    ]
+    assert guard_mate(nine_rules(ballots, 3), ballots).move.uci() == played
 
 
 @pytest.mark.parametrize(
@@ -118,13 +124,13 @@ def test_weighted_lets_no_optimist_outvote_a_pair_but_follows_weights():
 def test_ranking_fills_up_with_second_choices():
     seconds = [(ballot(1, "b2b3"), ballot(1, "c2c3")), (ballot(2, "c2c3"), ballot(2, "d2d3"))]
     ballots = [replace(first, alternatives=others) for first, others in zip(letters("aa"), seconds, strict=True)]
-    ranked = ranked_groups(nine_rules(ballots, 2), ballots, 3)
-    assert [group[0].move.uci() for group in ranked] == ["a2a3", "c2c3", "b2b3"]
+    ranked = ranked_lines(nine_rules(ballots, 2), ballots, 3, chess.Board())
+    assert [line.move.uci() for line in ranked] == ["a2a3", "c2c3", "b2b3"]
 
 
 def test_fallback_sees_a_mate():
     board = chess.Board(MATE_IN_ONE)
-    assert own_ballot(board, list(board.legal_moves)).move.uci() == "a1a8"
+    assert own_ballot(Position(MATE_IN_ONE).snapshot(), list(board.legal_moves)).move.uci() == "a1a8"
 
 
 def test_calibration_leaves_proven_scores_alone():
@@ -134,13 +140,12 @@ def test_calibration_leaves_proven_scores_alone():
 
 
 def test_wdl_is_pooled_to_exactly_1000():
-    board = chess.Board()
     figures = [Wdl(333, 334, 333), Wdl(1, 998, 1), Wdl(500, 0, 500)]
     backers = [ballot(seat, "e2e4", wdl=wdl) for seat, wdl in enumerate(figures, 1)]
-    assert pooled_wdl(backers[0].line, backers, board) == Wdl(278, 444, 278)
-    assert pooled_wdl(ballot(1, "e2e4", Mate(-4)).line, backers, board) == Wdl(0, 0, 1000)
-    assert line_wdl(ballot(1, "e2e4", 8800, wdl=figures[0]).line, board) == Wdl(1000, 0, 0)
-    assert abs(line_wdl(ballot(1, "e2e4", 100).line, board).wins - 500) <= 5
+    assert Variation(tuple(backers), ()).wdl == Wdl(278, 444, 278)
+    assert Variation((ballot(1, "e2e4", Mate(-4)), *backers), ()).wdl == Wdl(0, 0, 1000)
+    assert ballot(1, "e2e4", 8800, wdl=figures[0]).wdl == Wdl(1000, 0, 0)
+    assert abs(ballot(1, "e2e4", 100).wdl.wins - 500) <= 5
 
 
 def test_a_close_decision_names_the_move_that_lost():

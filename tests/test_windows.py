@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from tests.downloads import archive, serving
+from tests.guis import Gui
 from tests.support import (
     SCRIPTED,
-    Gui,
     alive,
     copy_of_project,
     eventually,
@@ -25,7 +25,7 @@ from tests.support import (
     write_config,
 )
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.heavy, pytest.mark.timeout(900)]
 FOLDER = "mes échecs (1)"
 LAUNCHER = ("cmd", "/c", "call", f"C:\\{FOLDER}\\launcher.bat")
 

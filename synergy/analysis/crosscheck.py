@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Cp, Mate, Score
 
-from synergy.batch.councils import FLAT_VOTE, SittingCouncil
+from synergy.council import EQUAL_PARTS, Council
 from synergy.model import Limits
 from synergy.position import Position
 
@@ -21,24 +21,22 @@ def _before_the_move(reply: Score | None) -> Score | None:
 
 
 async def cross_check(
-    sitting: SittingCouncil, position: Position, moves: Sequence[chess.Move], limits: Limits
+    council: Council, position: Position, moves: Sequence[chess.Move], limits: Limits
 ) -> dict[chess.Move, Scores]:
     """All the moves together cost what the first search did."""
     each = Limits(
         movetime=limits.movetime and limits.movetime / len(moves),
-        nodes=limits.nodes and max(limits.nodes // len(moves), len(sitting.spec.seats)),
+        nodes=limits.nodes and max(limits.nodes // len(moves), len(council.seats)),
         depth=limits.depth and max(limits.depth - 1, 1),
     )
     matrix = {}
     for move in moves:
-        after = Position(position.fen, position.board.chess960)
-        after.follow([*position.moves, move.uci()])
-        scores: Scores = {seat.number: None for seat in sitting.council.seats}
+        after = position.after(move)
+        scores: Scores = {seat.number: None for seat in council.seats}
         if after.board.is_game_over():
             scores = dict.fromkeys(scores, Mate(1) if after.board.is_checkmate() else Cp(0))
         else:
-            search = await sitting.search(after, each, fresh=False, strategy=FLAT_VOTE)
-            outcome = await search.run(shortcuts=False)
+            outcome = await council.analyse(after, each, EQUAL_PARTS)
             scores |= {ballot.seat: _before_the_move(ballot.score) for ballot in outcome.ballots}
         matrix[move] = scores
     return matrix

@@ -3,23 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import chess
 
 from synergy import options
 from synergy.batch import worker
-from synergy.batch.councils import FLAT_VOTE, CouncilSpec, SittingCouncil
-from synergy.batch.runner import Batch
-from synergy.cli import terminal
+from synergy.batch.runner import Workers, for_batch
+from synergy.config.records import Config
+from synergy.council import EQUAL_PARTS
+from synergy.errors import SynergyError
 from synergy.formats.epd import position_of, read_positions
 from synergy.model import Limits
-from synergy.position import Position
-from synergy.search.strategies import STRATEGIES
-from synergy.search.strategies.base import Strategy
-from synergy.voting.mate_guard import guard_mate
+from synergy.progress import Progress
+from synergy.voting.flat import FLAT_VOTES
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,29 @@ class Problem:
 
 @dataclass(frozen=True)
 class Task:
-    spec: CouncilSpec
+    config: Config
     limits: Limits
     problem: Problem
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Each seat's move and each strategy's, in SAN."""
+
+    by_seat: dict[int, str]
+    by_strategy: dict[str, str]
+
+
+@dataclass
+class SuiteResult:
+    """How many of the positions each seat and each strategy solved."""
+
+    positions: int
+    seats: list[str]
+    skipped: list[str]
+    by_seat: Counter[int] = field(default_factory=Counter)
+    by_strategy: dict[str, int] = field(default_factory=lambda: dict.fromkeys(options.STRATEGY_NAMES, 0))
+    details: list[tuple[Problem, Answers]] = field(default_factory=list)
 
 
 def _moves(board: chess.Board, text: str) -> tuple[str, ...]:
@@ -61,66 +79,45 @@ def read_problems(path: Path, on_fault: Callable[[str], None]) -> Iterator[Probl
             on_fault(f"{path}, line {line.number}: it has neither bm nor am, so it cannot be scored.")
 
 
-def _votes_flat(strategy: type[Strategy]) -> bool:
-    return strategy.think is Strategy.think
-
-
-def attempt(task: Task) -> tuple[dict[int, str], dict[str, str]]:
-    """Each seat's move, and each strategy's."""
-    return worker.run(_attempt(task, position_of(task.problem.fen)))
-
-
-async def _attempt(task: Task, position: Position) -> tuple[dict[int, str], dict[str, str]]:
-    board, chosen = position.board, {}
-    async with worker.borrowed(task.spec, lambda: SittingCouncil(task.spec)) as sitting:
-        search, flat = await sitting.decide(position, task.limits, fresh=True, strategy=FLAT_VOTE)
-        for name, strategy in STRATEGIES.items():
+async def _attempt(task: Task) -> Answers:
+    position, chosen = position_of(task.problem.fen), {}
+    async with worker.borrowed(task.config) as council:
+        flat = await council.analyse(position, task.limits, EQUAL_PARTS, fresh=True)
+        for name in options.STRATEGY_NAMES:
             # Flat votes differ only in how they count, so one search serves them all.
-            if _votes_flat(strategy):
-                decision = strategy(search.inquiry).decide(flat.ballots)
-                if search.inquiry.settings[options.MATE_GUARD]:
-                    decision = guard_mate(decision, flat.ballots, board)
+            if name in FLAT_VOTES:
+                move = council.recount(flat, name).move
             else:
-                decision = (await sitting.decide(position, task.limits, fresh=True, strategy=name))[1].decision
-            chosen[name] = board.san(decision.move)
-    return {ballot.seat: board.san(ballot.move) for ballot in flat.ballots}, chosen
+                move = (await council.analyse(position, task.limits, {options.STRATEGY: name}, fresh=True)).move
+            chosen[name] = position.board.san(move)
+    return Answers({ballot.seat: position.board.san(ballot.move) for ballot in flat.ballots}, chosen)
 
 
 def run_suite(
-    batch: Batch, spec: CouncilSpec, limits: Limits, path: Path, total: int, detailed: bool
-) -> dict[str, Any]:
-    """Only with `detailed` is anything kept for each position."""
-    solved: Counter[int | str] = Counter()
-    details = []
-    tasks = (Task(spec, limits, problem) for problem in read_problems(path, lambda _: None))
-    with terminal.progress("Positions", total, resumable=False) as advance:
-        for task, (by_seat, by_strategy) in batch.results(attempt, tasks):
+    config: Config, path: Path, limits: Limits, workers: Workers, progress: Progress, detailed: bool
+) -> SuiteResult:
+    """With `detailed`, each position's answers are kept. Without, each miss is noted as it comes."""
+    skipped: list[str] = []
+    total = sum(1 for _ in read_problems(path, skipped.append))
+    for fault in skipped:
+        progress.warn(f"left out {fault}")
+    if not total:
+        raise SynergyError(f"{path} holds no position with bm or am.")
+    config = for_batch(config)
+    settings, result = config.settings(), SuiteResult(total, [seat.name for seat in config.seats], skipped)
+    tasks = (Task(config, limits, problem) for problem in read_problems(path, lambda _: None))
+    with workers.open(config.seats_in_use(), progress, settings[options.THREADS]) as batch:
+        progress.begin("Positions", total)
+        for task, answers in batch.results(_attempt, tasks):
             problem = task.problem
-            solved.update(seat for seat, san in by_seat.items() if problem.solved_by(san))
-            solved.update(name for name, san in by_strategy.items() if problem.solved_by(san))
-            if not detailed and not problem.solved_by(played := by_strategy[spec.settings()[options.STRATEGY]]):
-                wanted = " ".join(["bm", *problem.best] if problem.best else ["am", *problem.avoid])
-                terminal.note(f"Missed {problem.name or f'line {problem.line}'}: played {played}, {wanted}")
+            result.by_seat.update(seat for seat, san in answers.by_seat.items() if problem.solved_by(san))
+            for name, san in answers.by_strategy.items():
+                result.by_strategy[name] += problem.solved_by(san)
             if detailed:
-                about = {"line": problem.line, "id": problem.name, "fen": problem.fen}
-                answers = {
-                    "moves": [by_seat.get(seat) for seat in range(1, len(spec.seats) + 1)],
-                    "strategies": by_strategy,
-                }
-                details.append({**about, "bm": problem.best, "am": problem.avoid, **answers})
-            advance(1, problem.name)
-    return {
-        "positions": total,
-        "seats": [{"seat": seat, "name": name, "solved": solved[seat]} for seat, name in enumerate(spec.names, 1)],
-        "strategies": {name: solved[name] for name in STRATEGIES},
-        "results": sorted(details, key=lambda detail: detail["line"]),
-    }
-
-
-def show_suite(result: dict[str, Any]) -> None:
-    seats = {f"{seat['seat']} {seat['name']}": seat["solved"] for seat in result["seats"]}
-    for heading, counts in (("Seat", seats), ("Strategy", result["strategies"])):
-        table = terminal.table(heading, f">Solved of {result['positions']}", ">Share")
-        for name, count in counts.items():
-            table.add_row(name, str(count), f"{count / result['positions']:.0%}")
-        terminal.out.print(table)
+                result.details.append((problem, answers))
+            elif not problem.solved_by(played := answers.by_strategy[settings[options.STRATEGY]]):
+                wanted = " ".join(["bm", *problem.best] if problem.best else ["am", *problem.avoid])
+                progress.note(f"Missed {problem.name or f'line {problem.line}'}: played {played}, {wanted}")
+            progress.advance(1, problem.name)
+    result.details.sort(key=lambda detail: detail[0].line)
+    return result

@@ -57,13 +57,13 @@ def _inspect(client: Any, seats: Sequence[SeatConfig]) -> list[str]:
     async def inspect() -> list[str] | str:
         try:
             import synergy
-            from synergy.batch.councils import prove
+            from synergy.batch.worker import check_engines
         except ImportError:
             return "Synergy is not installed there"
         if synergy.__version__ != version:
             return f"it has Synergy {synergy.__version__}, not {version}"
         try:
-            return await asyncio.to_thread(prove, pickle.loads(packed))
+            return await asyncio.to_thread(check_engines, pickle.loads(packed))
         except Exception as error:
             return str(error)
 

@@ -1,68 +1,87 @@
 """A worker's engines, which stay alive from one task to the next.
 
-They belong to one event loop in a background thread. A task borrows what it needs, so tasks in several threads never
-share an engine.
+A task borrows the councils that it needs, so tasks in several threads never share an engine.
 """
 
 import asyncio
 import contextlib
-import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
-from typing import Any, Protocol, TypeVar, cast
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from synergy import background
+from synergy.config import discovery, places
+from synergy.config.records import Config, SeatConfig
+from synergy.council import Council
+from synergy.errors import SeatError
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 # A cluster's worker outlives the job, and a client that was killed cannot tell it to tidy up.
 IDLE_LIMIT = 120.0
 
-
-class Closable(Protocol):
-    async def close(self) -> None: ...
-
-
-C = TypeVar("C", bound=Closable)
-R = TypeVar("R")
-
-_lock = threading.Lock()
-_loop: asyncio.AbstractEventLoop | None = None
-_idle: list[tuple[object, Closable, asyncio.TimerHandle]] = []
+_idle: list[tuple[Config, Council, asyncio.TimerHandle]] = []
 _closing: set[asyncio.Task[None]] = set()
 
 
-def run(work: Coroutine[Any, Any, R]) -> R:
-    global _loop
-    with _lock:
-        if _loop is None:
-            _loop = asyncio.new_event_loop()
-            threading.Thread(target=_loop.run_forever, name="engines", daemon=True).start()
-    return asyncio.run_coroutine_threadsafe(work, _loop).result()
+def perform(work: Callable[[T], Coroutine[Any, Any, R]], task: T) -> R:
+    return background.run(work(task))
+
+
+def _on_this_machine(seat: SeatConfig) -> SeatConfig:
+    """A cluster's worker may keep the same program elsewhere."""
+    seat = seat if seat.folder.is_dir() else replace(seat, folder=Path.cwd())
+    if seat.ssh or Path(seat.command[0]).exists():
+        return seat
+    name = Path(seat.command[0]).name
+    found = next((path for path in discovery.programs_in(places.engines_folder()) if path.name == name), None)
+    found = found or places.on_machine(name)
+    return replace(seat, command=(str(found), *seat.command[1:]), folder=found.parent) if found else seat
 
 
 @contextlib.asynccontextmanager
-async def borrowed(key: object, make: Callable[[], C]) -> AsyncIterator[C]:
-    kept = next((entry for entry in _idle if entry[0] == key), None)
-    if kept:
+async def borrowed(config: Config) -> AsyncIterator[Council]:
+    if kept := next((entry for entry in _idle if entry[0] == config), None):
         _idle.remove(kept)
         kept[2].cancel()
-    thing = cast(C, kept[1]) if kept else make()
+    council = kept[1] if kept else Council(replace(config, seats=tuple(map(_on_this_machine, config.seats))))
     try:
-        yield thing
+        yield council
     except BaseException:
-        await thing.close()
+        await council.close()
         raise
-    _idle.append((key, thing, asyncio.get_running_loop().call_later(IDLE_LIMIT, _retire, thing)))
+    _idle.append((config, council, asyncio.get_running_loop().call_later(IDLE_LIMIT, _retire, council)))
 
 
-def _retire(thing: Closable) -> None:
-    _idle[:] = [entry for entry in _idle if entry[1] is not thing]
-    task = asyncio.create_task(thing.close())
+def _retire(council: Council) -> None:
+    _idle[:] = [entry for entry in _idle if entry[1] is not council]
+    task = asyncio.create_task(council.close())
     _closing.add(task)
     task.add_done_callback(_closing.discard)
 
 
 def tidy_up() -> None:
     async def close_idle() -> None:
-        for _, thing, timer in list(_idle):
+        for _, council, timer in list(_idle):
             timer.cancel()
-            _retire(thing)
+            _retire(council)
         await asyncio.gather(*_closing)
 
-    run(close_idle())
+    background.run(close_idle())
+
+
+def check_engines(seats: Sequence[SeatConfig]) -> list[str]:
+    """Each engine's own name. Raises SeatError for one that does not start, or refuses an option."""
+
+    async def name_of(config: SeatConfig) -> str:
+        async with Council(Config.alone(_on_this_machine(config))) as council:
+            (seat,) = council.seats
+            if seat.complaints:
+                raise SeatError(seat.complaints[0])
+            return seat.engine_name
+
+    distinct = {repr(seat.identity): seat for seat in reversed(seats)}
+    names = {identity: background.run(name_of(distinct[identity])) for identity in reversed(distinct)}
+    return [names[repr(seat.identity)] for seat in seats]

@@ -1,20 +1,22 @@
 """The `analyse` command."""
 
-import asyncio
+import contextlib
 import os
 from pathlib import Path
 
 import click
+from rich.live import Live
 
-from synergy import options
-from synergy.analysis.single import analyse_position
-from synergy.analysis.suite import read_problems, run_suite, show_suite
-from synergy.batch.councils import CouncilSpec
-from synergy.batch.runner import open_batch
-from synergy.cli import flags, terminal
+from synergy.analysis.position import analyse_position
+from synergy.analysis.suite import run_suite
+from synergy.batch.runner import Workers
+from synergy.cli import analysis_view, flags, terminal
 from synergy.config.loader import load_config
+from synergy.config.records import Config
 from synergy.errors import SynergyError
 from synergy.formats.epd import parse_line, position_of
+from synergy.model import Limits
+from synergy.outcome import Outcome
 from synergy.position import Position
 
 POSITION_SECONDS, SUITE_SECONDS = 5, 1
@@ -30,6 +32,22 @@ def _position(text: str) -> Position:
     except ValueError:
         return position_of(text)
     return line.position()
+
+
+def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) -> None:
+    live = Live(console=terminal.out, auto_refresh=False, transient=True)
+    shown = terminal.out.is_terminal and not as_json
+
+    def on_update(outcome: Outcome) -> None:
+        if shown:
+            live.update(analysis_view.vote_table(outcome), refresh=True)
+
+    with live if shown else contextlib.nullcontext():
+        analysis = analyse_position(config, position, limits, terminal.Bar(), on_update)
+    if as_json:
+        terminal.print_json("analysis", analysis_view.analysis_json(analysis))
+    else:
+        analysis_view.show_analysis(analysis)
 
 
 @click.command()
@@ -59,29 +77,16 @@ def command(
     text, config = " ".join(words).strip(), load_config(config_file)
     if not os.path.isfile(text):  # noqa: PTH113 (Path raises on a FEN that is too long for a name)
         position = _position(text)
-        if not any(position.board.generate_legal_moves()):
-            raise SynergyError(
-                f"there is no move to analyse: it is {'checkmate' if position.board.is_check() else 'stalemate'}."
-            )
         if jobs or scheduler:
-            raise SynergyError(
-                "--jobs and --scheduler share out a suite. One position uses the configuration's Threads."
-            )
-        limits = flags.limits(seconds, nodes, depth, POSITION_SECONDS)
-        asyncio.run(analyse_position(CouncilSpec.of(config), position, limits, as_json))
+            raise SynergyError("--jobs and --scheduler share out a suite. One position uses the configured Threads.")
+        _analyse(config, position, flags.limits(seconds, nodes, depth, POSITION_SECONDS), as_json)
         return
     if text.lower().endswith(".pgn"):
         raise SynergyError("games are analysed by: synergy review GAMES.pgn")
-    skipped: list[str] = []
-    total = sum(1 for _ in read_problems(Path(text), skipped.append))
-    for fault in skipped:
-        terminal.warn(f"left out {fault}")
-    if not total:
-        raise SynergyError(f"{text} holds no position with bm or am.")
-    spec = CouncilSpec.for_batch(config)
-    with open_batch(spec.seats_in_use(), jobs, scheduler, spec.settings()[options.THREADS]) as batch:
-        result = run_suite(batch, spec, flags.limits(seconds, nodes, depth, SUITE_SECONDS), Path(text), total, as_json)
+    limits = flags.limits(seconds, nodes, depth, SUITE_SECONDS)
+    with terminal.Bar(resumable=False) as progress:
+        result = run_suite(config, Path(text), limits, Workers(jobs, scheduler), progress, detailed=as_json)
     if as_json:
-        terminal.print_json("suite", result | {"warnings": skipped})
+        terminal.print_json("suite", analysis_view.suite_json(result))
     else:
-        show_suite(result)
+        analysis_view.show_suite(result)

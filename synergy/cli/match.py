@@ -2,28 +2,23 @@
 
 import math
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
 import click
 
-from synergy.batch.councils import CouncilSpec
-from synergy.batch.runner import open_batch
+from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
+from synergy.cli.match_view import show
 from synergy.match import sides
-from synergy.match.contest import Contest
-from synergy.match.openings import BUILT_IN, read_openings
-from synergy.match.summary import show, summary
-from synergy.match.terms import Side, TimeControl
-from synergy.model import Limits
-from synergy.options import MOVE_OVERHEAD, core_count
-from synergy.timing import spendable
+from synergy.match.job import Match, run_match
+from synergy.match.openings import BUILT_IN
+from synergy.match.summary import summary
+from synergy.match.terms import TimeControl
 
 DEFAULT_CONTROL = TimeControl(10, 0.1)
 DEFAULT_SPRT = "0,10"
 DEFAULT_GAMES, MOST_SPRT_GAMES = 100, 20_000
-MOST_CLOCK_KEPT = 0.2
 
 
 def _hypotheses(text: str) -> tuple[float, float]:
@@ -36,19 +31,6 @@ def _hypotheses(text: str) -> tuple[float, float]:
             f"'{text}' is not two Elo figures, the lower first, such as 0,10.", param_hint="--sprt"
         )
     return elo0, elo1
-
-
-def _warn_of_overhead(control: TimeControl, both: Sequence[Side]) -> None:
-    limits = Limits(control.base, control.increment, control.moves)
-    for letter, side in zip("ab", both, strict=True):
-        if isinstance(side.player, CouncilSpec):
-            overhead = side.player.settings()[MOVE_OVERHEAD]
-            kept = 1 - spendable(control.base, limits, overhead / 1000) / control.base
-            if kept > MOST_CLOCK_KEPT:
-                terminal.warn(
-                    f"at {control}, a Move Overhead of {overhead} ms makes {side.name} keep back {kept:.0%} of its "
-                    f'clock. Use a slower clock, or lower it: --option-{letter} "Move Overhead=5".'
-                )
 
 
 class OptionalBounds(click.Command):
@@ -112,27 +94,13 @@ def command(
     control = tc or (None if nodes else DEFAULT_CONTROL)
     hypotheses = _hypotheses(sprt) if sprt is not None else None
     games = games or (MOST_SPRT_GAMES if sprt else DEFAULT_GAMES)
-    if games % 2:
-        games += 1
-        terminal.note(f"Each opening is played with both colours, so there will be {games} games.")
     flags.check_outputs([pgn], [openings])
     for_a, for_b = sides.written_options([*both, *option_a]), sides.written_options([*both, *option_b])
     players = sides.read_player(a), None if b is None else sides.read_player(b)
     side_a, side_b = sides.make_sides(*players, for_a, for_b, (nodes, nodes_b or nodes))
-    starts, threads = read_openings(openings, games // 2), max(side_a.threads, side_b.threads)
-    if len(starts) < games // 2 and not (sprt and control):
-        terminal.warn(
-            f"only {len(starts)} openings for {games // 2} pairs: games that repeat make the range too narrow."
-        )
-    if control and not scheduler and (jobs or 1) * threads > core_count():
-        terminal.warn(f"{(jobs or 1) * threads} threads on {core_count()} cores: expect losses on time.")
-    if control:
-        _warn_of_overhead(control, (side_a, side_b))
-    with open_batch([*side_a.seats, *side_b.seats], jobs, scheduler, threads) as batch:
-        contest = Contest(
-            *sides.named(side_a, side_b, batch.engine_names), starts, games, control, adjudication, hypotheses
-        )
-        result = summary(contest, contest.play(batch, pgn))
+    match = Match(side_a, side_b, games, control, openings, adjudication, hypotheses, pgn)
+    with terminal.Bar() as progress:
+        result = summary(*run_match(match, Workers(jobs, scheduler), progress))
     if as_json:
         terminal.print_json("match", result)
     else:

@@ -1,32 +1,21 @@
 """The `similarity` command."""
 
-from itertools import islice
 from pathlib import Path
 
 import click
 
-from synergy.batch.councils import engine_named
-from synergy.batch.runner import open_batch
+from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
 from synergy.cli.sim_score import edges_flag, limit_flag
+from synergy.config.discovery import engine_named
 from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.errors import SynergyError
-from synergy.formats.epd import read_positions
-from synergy.model import Limits
-from synergy.report.render import write_page
-from synergy.similarity.calibration import write_calibrations
-from synergy.similarity.matrices import TITLES, Likeness, compare
-from synergy.similarity.survey import BUILT_IN, survey
+from synergy.similarity.job import SimilarityRun, calibrate_config, run_similarity
+from synergy.similarity.matrices import TITLES, Likeness
+from synergy.similarity.survey import BUILT_IN, position_keys
 
 DEFAULT_SECONDS = 0.1
-
-
-def position_keys(file: Path, most: int | None) -> list[str]:
-    keys = list(dict.fromkeys(line.key for line, _ in islice(read_positions(file), most)))
-    if not keys:
-        raise SynergyError(f"{file} holds no positions.")
-    return keys
 
 
 def _show(likeness: Likeness) -> None:
@@ -43,25 +32,6 @@ def _show(likeness: Likeness) -> None:
     terminal.say(f"Each pair was compared on at least {likeness.compared} positions.")
     for a, b in likeness.twins:
         terminal.say(f"Near-twins: {likeness.labels[a]} and {likeness.labels[b]}. Seating both adds little.")
-
-
-def _calibrate(config: Config, likeness: Likeness) -> None:
-    assert config.path is not None
-    base = config.seats[-1].calibration
-    factors = [
-        seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
-        for seat, scale in zip(config.seats, likeness.scales, strict=True)
-    ]
-    if None in likeness.scales:
-        terminal.warn("a seat with too few scores keeps the calibration that it has.")
-    copy = write_calibrations(config.path, factors)
-    terminal.note(
-        f"Calibrated {config.path}. The old one is now {copy}." if copy else f"{config.path} needs no change."
-    )
-
-
-def _limit_text(limits: Limits) -> str:
-    return f"{limits.nodes:,} nodes" if limits.nodes else f"{(limits.movetime or 0) * 1000:g} ms"
 
 
 @click.command()
@@ -111,11 +81,9 @@ def command(
         )
     flags.check_outputs([html], [positions, config.path])
     limits, keys = flags.limits(seconds, nodes, None, DEFAULT_SECONDS), position_keys(positions, count)
-    with open_batch(config.seats, jobs, scheduler) as batch:
-        files = survey(batch, config.seats, batch.engine_names, keys, limits, out)
-    likeness = compare(files, keys, edges, max_score)
-    html = html or out / "similarity.html"
-    write_page(html, "similarity.html", likeness=likeness, titles=TITLES, limit=_limit_text(limits))
+    run = SimilarityRun(config.seats, keys, limits, out, html or out / "similarity.html", edges, max_score)
+    with terminal.Bar() as progress:
+        likeness, files = run_similarity(run, Workers(jobs, scheduler), progress)
     if as_json:
         twins = [[likeness.labels[index] for index in pair] for pair in likeness.twins]
         found = {"engines": likeness.labels, "files": list(map(str, files)), "positions": likeness.compared}
@@ -124,6 +92,6 @@ def command(
         )
     else:
         _show(likeness)
-        terminal.say(f"The heat map is {html}")
+        terminal.say(f"The heat map is {run.html}")
     if calibrate:
-        _calibrate(config, likeness)
+        calibrate_config(config, likeness, progress)

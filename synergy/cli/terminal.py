@@ -1,9 +1,8 @@
 """Results go to standard output; progress and warnings to standard error."""
 
-import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from rich import box
@@ -89,28 +88,3 @@ class Bar(Progress):
         self._bars.live.stop()
         if kind is KeyboardInterrupt and self._resumable and self.total:
             note(f"Stopped at {self.done} of {self.total}. The same command goes on from there.")
-
-
-@contextlib.contextmanager
-def progress(label: str, total: int, done: int = 0, resumable: bool = True) -> Iterator[Callable[[int, str], None]]:
-    """Yields `advance(steps, status)`. Without a terminal, a line is written now and then."""
-    columns = (bars.TextColumn(label, markup=False), bars.BarColumn(), bars.MofNCompleteColumn())
-    status_column = bars.TextColumn("{task.fields[status]}", markup=False)
-    bar = bars.Progress(*columns, status_column, console=err, refresh_per_second=2, disable=not err.is_terminal)
-    task, logged = bar.add_task(label, total=total, completed=done, status=""), now()
-
-    def advance(steps: int, status: str) -> None:
-        nonlocal done, logged
-        done += steps
-        bar.update(task, completed=done, status=status)
-        if not err.is_terminal and (now() - logged > LOGGED_EVERY or done == total):
-            logged = now()
-            note(f"{label} {done}/{total} {status}".rstrip())
-
-    try:
-        with bar if err.is_terminal else contextlib.nullcontext():
-            yield advance
-    except KeyboardInterrupt:
-        if resumable:
-            note(f"Stopped at {done} of {total}. The same command goes on from there.")
-        raise

@@ -101,6 +101,13 @@ def seat_for(path: Path) -> SeatConfig:
     return SeatConfig(path.name.removesuffix(".exe"), (str(path),), path.parent)
 
 
+def engine_named(text: str) -> SeatConfig:
+    """An engine from the command line: a path, or a name in engines/ or on this machine."""
+    path = places.existing(places.expand(text), [Path(), places.engines_folder()], ("", ".exe"))
+    path = (engine_in(path) if path and path.is_dir() else path) or places.on_machine(text)
+    return seat_for(path) if path else SeatConfig(Path(text).name, (text,), Path.cwd())
+
+
 def original_seats(folder: Path) -> list[SeatConfig]:
     """Synergy-Chess's layout: SFa1 to SFa8, each a program or a folder with one."""
     entries = sorted(folder.iterdir()) if folder.is_dir() else []

@@ -1,7 +1,12 @@
-"""Chooses between a configuration file and the engines found."""
+"""Chooses between a configuration file and the engines found, and reads the options that are given over them."""
 
+import os
+from typing import Any
+
+from synergy import options
 from synergy.config import discovery, places
 from synergy.config.records import Config
+from synergy.options import Option, Value
 
 
 def load_config(file: str | None = None, engine_folder: str | None = None) -> Config:
@@ -15,3 +20,14 @@ def load_config(file: str | None = None, engine_folder: str | None = None) -> Co
     from synergy.config.reader import read_config
 
     return read_config(path)
+
+
+def given_option(name: str, text: str, in_gui: bool = False) -> tuple[Option[Any], Value]:
+    """An option from a GUI, a flag or a program. Paths become absolute, since the seats run in other folders."""
+    option, value = options.read_option(name, text, in_gui)
+    if value and option is options.SYZYGY_PATH:
+        paths = ((part, part and places.user_path(part)) for part in text.split(os.pathsep))
+        value = os.pathsep.join(str(path) if path and os.path.isdir(path) else part for part, path in paths)  # noqa: PTH112
+    elif value and option in (options.BOOK_FILE, options.LOG_FILE, options.JOURNAL):
+        value = str(places.user_path(text))
+    return option, value

@@ -9,8 +9,9 @@ from synergy import options
 from synergy.config import places
 from synergy.config.discovery import engine_in, is_synergy
 from synergy.config.document import Address, Document
-from synergy.config.records import THREAD_KEYS, Config, SeatConfig, SeatOption
-from synergy.config.schema import SeatSection, validate
+from synergy.config.records import SHARED_KEYS, Config, SeatConfig, SeatOption
+from synergy.config.schema import SEAT_KEYS, validate
+from synergy.errors import OptionError
 from synergy.options import Option, Value, name_key
 from synergy.textfile import is_one_line
 
@@ -49,46 +50,34 @@ def _paths(document: Document, address: Address, text: str) -> str:
 
 def _own_option(document: Document, name: str, text: str) -> tuple[Option[Any], Value]:
     address = ("options", name)
-    option = options.find_option(name)
-    if option is None:
-        hint = options.did_you_mean(name, (known.name for known in options.GENERAL))
-        raise document.error(address, f"Synergy has no option '{name}'.{hint or ' An engine option goes in its seat.'}")
-    if option in (options.CONFIG_FILE, options.CLEAR_HASH):
-        raise document.error(address, f"'{option.name}' can be set only in the GUI. Remove this line.")
     try:
-        value = option.parse(text)
-    except ValueError as error:
-        raise document.error(address, f"{error}.") from None
-    if option.clamp(value) != value:
-        raise document.error(address, f"'{option.name}' must be between {option.low} and {option.high}.")
+        option, value = options.read_option(name, text)
+    except OptionError as error:
+        raise document.error(address, str(error)) from None
     if option.kind == "string" and value:
-        value = _paths(document, address, value)
+        value = _paths(document, address, text)
         if option is not options.SYZYGY_PATH:
             value = str(document.path.parent / value)
     return option, value
 
 
-def _seat(document: Document, address: Address, section: SeatSection) -> SeatConfig:
-    command, folder = section.command, document.path.parent
-    if not section.ssh:
-        command, folder = _local_command(document, (*address, "command"), section)
-    written = section.options
-    for key, amount in (("Threads", section.threads), ("Hash", section.hash)):
-        if amount and name_key(key) in map(name_key, written):
+def _seat(document: Document, address: Address, written: dict[str, Any]) -> SeatConfig:
+    """Keys that hold no path go into the record as they were written."""
+    command, folder, local = written["command"], document.path.parent, "ssh" not in written
+    name = written.get("name") or Path(command[0].replace("\\", "/")).name.removesuffix(".exe")
+    if local:
+        command, folder = _local_command(document, (*address, "command"), command)
+    own = written.get("options", {})
+    for key in ("Threads", "Hash"):
+        if name_key(key) in written and name_key(key) in map(name_key, own):
             raise document.error((*address, key), f"{key} is also given under 'options'. Remove one of them.")
-    chosen = [_seat_option(document, address, name, text or "", not section.ssh) for name, text in written.items()]
-    return SeatConfig(
-        name=section.name or Path(section.command[0].replace("\\", "/")).name.removesuffix(".exe"),
-        command=tuple(command),
-        folder=folder,
-        options=tuple(chosen),
-        calibration=section.calibration,
-        where=document.where((*address, "command")),
-        weight=section.weight,
-        ssh=_ssh_arguments(document, (*address, "ssh"), section.ssh),
-        threads=section.threads,
-        hash=section.hash,
-    )
+    resolved: dict[str, Any] = {
+        "name": name,
+        "command": tuple(command),
+        "options": tuple(_seat_option(document, address, name, text or "", local) for name, text in own.items()),
+        "ssh": _ssh_arguments(document, (*address, "ssh"), written.get("ssh", [])),
+    }
+    return SeatConfig(**(written | resolved), folder=folder, where=document.where((*address, "command")))
 
 
 def _ssh_arguments(document: Document, address: Address, written: list[str]) -> tuple[str, ...]:
@@ -101,11 +90,11 @@ def _ssh_arguments(document: Document, address: Address, written: list[str]) -> 
     )
 
 
-def _local_command(document: Document, at_command: Address, section: SeatSection) -> tuple[list[str], Path]:
+def _local_command(document: Document, at_command: Address, words: list[str]) -> tuple[list[str], Path]:
     """The command, and the folder to run it in."""
-    if section.command[0].lower().startswith(tuple(f"{key}:" for key in SeatSection._fields)):
+    if words[0].lower().startswith(tuple(f"{key}:" for key in SEAT_KEYS)):
         raise document.error(at_command, "put a space after the colon.")
-    written, *arguments = (_expanded(document, at_command, word) for word in section.command)
+    written, *arguments = (_expanded(document, at_command, word) for word in words)
     local = _local_program(written, _folders(document))
     program = local or places.on_machine(written) or places.on_machine(written.removesuffix(".exe"))
     # A seat runs in its engine's folder, so an argument that names a file beside the configuration is made absolute.
@@ -131,7 +120,7 @@ def _seat_option(document: Document, seat: Address, name: str, text: str, local:
     address = (*seat, "options", name)
     if name_key(name) == name_key(options.CHESS960.name):
         raise document.error(address, "Synergy sets this for every seat, as the GUI asks. Remove this line.")
-    if name_key(name) in (*THREAD_KEYS, "hash"):
+    if name_key(name) in SHARED_KEYS:
         try:
             options.parse_number(text)
         except ValueError as error:

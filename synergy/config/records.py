@@ -1,16 +1,34 @@
-"""A configuration once it is read and checked."""
+"""A configuration once it is read and checked. A seat's keys are declared here, and the schema is derived from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from synergy.options import THREADS, Option, Settings, Value, core_count, name_key, parse_number
+from synergy.options import HASH, THREADS, USE_SEAT, Option, Settings, Value, core_count, name_key, parse_number
 
 # Set for every seat, so that a Synergy behind a wrapper script cannot seat itself without end.
 SEAT_MARKER = "SYNERGY_IS_SEAT"
 # Toga II has its own name for Threads.
 THREAD_KEYS = ("threads", "numberofthreads")
+SHARED_KEYS = (*THREAD_KEYS, "hash")
+
+
+class Key(NamedTuple):
+    """How a key is written in a file, and what to tell the user who writes it otherwise."""
+
+    kind: Literal["text", "words", "ssh", "options", "factor", "count", "seats"]
+    expected: str
+    most: int | None = None
+
+
+def key(kind: Any, expected: str, most: int | None = None) -> dict[str, Key]:
+    """A field's metadata."""
+    return {"key": Key(kind, expected, most)}
+
+
+OPTIONS_KEY = key("options", "takes one 'Name: value' for each option, with a space after the colon")
+FACTOR_KEY = key("factor", "must be a number between 0.01 and 100, with a decimal point, such as 1.5")
 
 
 @dataclass(frozen=True)
@@ -24,17 +42,26 @@ class SeatOption:
 
 @dataclass(frozen=True)
 class SeatConfig:
-    name: str
-    command: tuple[str, ...]
+    name: str = field(metadata=key("text", "must be plain text"))
+    command: tuple[str, ...] = field(
+        metadata=key("words", "is needed in each seat: a name, a path, or a list of program and arguments")
+    )
     folder: Path
-    options: tuple[SeatOption, ...] = ()
-    calibration: float = 1.0
+    options: tuple[SeatOption, ...] = field(default=(), metadata=OPTIONS_KEY)
+    calibration: float = field(default=1.0, metadata=FACTOR_KEY)
+    weight: float = field(default=1.0, metadata=FACTOR_KEY)
+    # With ssh, `command` and all paths are the remote machine's.
+    ssh: tuple[str, ...] = field(
+        default=(),
+        metadata=key("ssh", "takes user@host, or a list of ssh's arguments that ends in it: [-p, 2222, user@host]"),
+    )
+    threads: int | None = field(default=None, metadata=key("count", "must be a whole number, 1 or more", THREADS.high))
+    hash: int | None = field(
+        default=None, metadata=key("count", "must be a whole number of megabytes, 1 or more", HASH.high)
+    )
     where: str = ""
-    weight: float = 1.0
-    # ssh's arguments, ending in the destination. With them, `command` and all paths are the remote machine's.
-    ssh: tuple[str, ...] = ()
-    threads: int | None = None
-    hash: int | None = None
+    # An engine that plays a match for itself keeps its own defaults, and may be another Synergy.
+    independent: bool = False
 
     @property
     def identity(self) -> object:
@@ -56,6 +83,25 @@ class Config:
     path: Path | None = None
     notes: tuple[str, ...] = ()
 
+    @classmethod
+    def alone(cls, seat: SeatConfig, threads: int = 1, hash_: int = 16) -> "Config":
+        """A council of one. Its scores are the engine's own, uncalibrated."""
+        own = tuple(option for option in seat.options if name_key(option.name) not in SHARED_KEYS)
+        return cls(
+            (replace(seat, options=own, calibration=1.0, threads=threads, hash=hash_),), {THREADS: threads, HASH: hash_}
+        )
+
+    def with_options(self, values: Mapping[Option[Any], Value]) -> "Config":
+        return replace(self, options={**self.options, **values})
+
     def settings(self) -> Settings:
         wanted = sum(seat.pinned(*THREAD_KEYS) or 1 for seat in self.seats if not seat.ssh)
         return Settings({THREADS: max(1, min(core_count(), wanted)), **self.options})
+
+    def seats_in_use(self) -> list[SeatConfig]:
+        return [self.seats[number - 1] for number in numbers_in_use(len(self.seats), self.settings())]
+
+
+def numbers_in_use(count: int, settings: Settings) -> list[int]:
+    """The seats that are switched on. The last of them is the arbiter."""
+    return [number for number in range(1, count + 1) if settings[USE_SEAT[number - 1]]]

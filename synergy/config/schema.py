@@ -1,67 +1,71 @@
-"""The keys of a configuration file, and what to tell the user about a wrong one.
+"""Checks a configuration file against the keys that the records declare, and explains a wrong one.
 
-It uses pydantic's validator without its models, whose import would add a third to Synergy's start-up.
+It uses pydantic's validator without its models, whose import would delay every start of the engine.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
 from synergy.config.document import Document
+from synergy.config.records import OPTIONS_KEY, Key, SeatConfig, key
 from synergy.options import MAX_SEATS, did_you_mean
 
 VERSION = 1
-EXPECTED = {
-    "version": "'version' must be a whole number, such as 1.",
-    "seats": f"'seats' must list 1 to {MAX_SEATS} engines, each after a dash and a space: '- stockfish'.",
-    "command": "each seat needs a 'command': a name, a path, or a list of program and arguments.",
-    "options": "'options' takes one 'Name: value' for each option, with a space after the colon.",
-    "name": "'name' must be plain text.",
-    "weight": "'weight' must be a number between 0.01 and 100, with a decimal point, such as 1.5.",
-    "threads": "'threads' must be a whole number, 1 or more.",
-    "hash": "'hash' must be a whole number of megabytes, 1 or more.",
-    "ssh": "'ssh' takes user@host, or a list of ssh's arguments that ends in it, such as [-p, 2222, user@host].",
-    "journal": "'journal' takes the path of a file or a folder.",
-    "calibration": "'calibration' must be a number between 0.01 and 100, with a decimal point, such as 0.75.",
-}
+SEATS_EXPECTED = f"must list 1 to {MAX_SEATS} engines, each after a dash and a space: '- stockfish'"
 
 
-class SeatSection(NamedTuple):
-    command: list[str]
-    name: str
-    options: dict[str, str | None]
-    calibration: float
-    weight: float
-    ssh: list[str]
-    threads: int | None
-    hash: int | None
+@dataclass(frozen=True)
+class File:
+    """Each seat has only the keys that were written."""
+
+    seats: list[dict[str, Any]] = field(metadata=key("seats", SEATS_EXPECTED))
+    version: int = field(default=VERSION, metadata=key("count", "must be a whole number, such as 1"))
+    options: dict[str, str | None] = field(default_factory=dict, metadata=OPTIONS_KEY)
+    journal: str = field(default="", metadata=key("text", "takes the path of a file or a folder"))
 
 
-class FileSection(NamedTuple):
-    version: int
-    seats: list[SeatSection]
-    options: dict[str, str | None]
-    journal: str
+def _keys_of(record: type) -> dict[str, Key]:
+    return {each.name: each.metadata["key"] for each in fields(record) if each.metadata}
 
 
-def _section(record: Callable[..., object], **keys: CoreSchema) -> CoreSchema:
+FILE_KEYS, SEAT_KEYS = _keys_of(File), _keys_of(SeatConfig)
+_before, _after = schema.no_info_before_validator_function, schema.no_info_after_validator_function
+
+
+def _section(keys: dict[str, Key], required: str) -> CoreSchema:
     def tidy(data: Any) -> Any:
         if not isinstance(data, dict):
             return data
         # A known key with nothing after it counts as left out; an unknown one must still be reported.
-        lowered = {key.lower(): value for key, value in data.items()}
-        return {key: value for key, value in lowered.items() if value is not None or key not in keys}
+        lowered = {name.lower(): value for name, value in data.items()}
+        return {name: value for name, value in lowered.items() if value is not None or name not in keys}
 
-    fields = schema.typed_dict_schema(
-        {key: schema.typed_dict_field(keys[key]) for key in keys}, extra_behavior="forbid"
-    )
-    return _before(tidy, _after(lambda values: record(**values), fields))
+    values = {name: schema.typed_dict_field(_value(keys[name]), required=name == required) for name in keys}
+    return _before(tidy, schema.typed_dict_schema(values, extra_behavior="forbid"))
 
 
-def _optional(value: CoreSchema, default: object) -> CoreSchema:
-    return schema.with_default_schema(value, default=default)
+def _value(key: Key) -> CoreSchema:
+    text = schema.str_schema()
+    words = _before(lambda one: [one] if one and isinstance(one, str) else one, schema.list_schema(text, min_length=1))
+    if key.kind == "seats":
+        seat = _before(_as_seat, _section(SEAT_KEYS, required="command"))
+        return schema.list_schema(seat, min_length=1, max_length=MAX_SEATS)
+    kinds: dict[str, CoreSchema] = {
+        "text": text,
+        "words": words,
+        "ssh": _after(_ends_in_destination, words),
+        "options": schema.dict_schema(text, schema.nullable_schema(text)),
+        "factor": schema.float_schema(ge=0.01, le=100),
+        "count": schema.int_schema(ge=1, le=key.most),
+    }
+    return kinds[key.kind]
+
+
+def _as_seat(written: Any) -> Any:
+    return {"command": written} if isinstance(written, str | list) else written
 
 
 def _ends_in_destination(ssh: list[str]) -> list[str]:
@@ -70,41 +74,14 @@ def _ends_in_destination(ssh: list[str]) -> list[str]:
     return ssh
 
 
-_before, _after = schema.no_info_before_validator_function, schema.no_info_after_validator_function
-TEXT, FACTOR = schema.str_schema(), _optional(schema.float_schema(ge=0.01, le=100), 1.0)
-WORDS = _before(
-    lambda words: [words] if words and isinstance(words, str) else words, schema.list_schema(TEXT, min_length=1)
-)
-OPTIONS = _optional(schema.dict_schema(TEXT, schema.nullable_schema(TEXT)), {})
-SEAT = _section(
-    SeatSection,
-    command=WORDS,
-    name=_optional(TEXT, ""),
-    options=OPTIONS,
-    calibration=FACTOR,
-    weight=FACTOR,
-    ssh=_optional(_after(_ends_in_destination, WORDS), []),
-    threads=_optional(schema.int_schema(ge=1, le=1024), None),
-    hash=_optional(schema.int_schema(ge=1, le=1 << 25), None),
-)
-SEAT_OR_COMMAND = _before(lambda seat: {"command": seat} if isinstance(seat, str | list) else seat, SEAT)
-FILE = _section(
-    FileSection,
-    version=_optional(schema.int_schema(ge=1), VERSION),
-    seats=schema.list_schema(SEAT_OR_COMMAND, min_length=1, max_length=MAX_SEATS),
-    options=OPTIONS,
-    journal=_optional(TEXT, ""),
-)
-
-
-def validate(document: Document) -> FileSection:
+def validate(document: Document) -> File:
     keys = document.data.items() if isinstance(document.data, dict) else ()
-    version = next((str(value) for key, value in keys if key.lower() == "version"), "")
+    version = next((str(value) for name, value in keys if name.lower() == "version"), "")
     # Before the keys: a newer format may have keys that are unknown here.
     if version.isdecimal() and len(version) < 10 and int(version) > VERSION:
         raise document.error(("version",), f"this Synergy reads configurations up to version {VERSION}. Update it.")
     try:
-        return cast(FileSection, SchemaValidator(FILE).validate_python(document.data))
+        return File(**SchemaValidator(_section(FILE_KEYS, required="seats")).validate_python(document.data))
     except ValidationError as errors:
         # A misspelt key also leaves the right one missing; the misspelling is the news.
         first = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
@@ -112,12 +89,11 @@ def validate(document: Document) -> FileSection:
 
 
 def _explain(error: ErrorDetails) -> str:
-    address = error["loc"]
-    if error["type"] == "extra_forbidden":
-        known = list((SeatSection if len(address) > 1 else FileSection)._fields)
-        key = str(address[-1])
-        return f"unknown key '{key}'.{did_you_mean(key, known) or ' The keys here are ' + ', '.join(known) + '.'}"
-    if error["type"] == "missing" and address == ("seats",):
-        return "this file has no 'seats:'. Add them, or let `synergy init --force` write the file."
+    address = error["loc"] or ("seats",)
     in_seat = len(address) > 2 and address[0] == "seats"
-    return EXPECTED[str(address[2] if in_seat else address[0] if address else "seats")]
+    known, name = (SEAT_KEYS, str(address[2])) if in_seat else (FILE_KEYS, str(address[0]))
+    if error["type"] == "extra_forbidden":
+        return f"unknown key '{name}'.{did_you_mean(name, known) or ' The keys here are ' + ', '.join(known) + '.'}"
+    if error["type"] == "missing" and not in_seat:
+        return "this file has no 'seats:'. Add them, or let `synergy init --force` write the file."
+    return f"'{name}' {known[name].expected}."

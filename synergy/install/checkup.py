@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,13 @@ import chess
 import psutil
 
 from synergy import options
-from synergy.batch.councils import LoneEngine, lone_engine
 from synergy.clock import now
 from synergy.config import discovery
-from synergy.config.records import SeatConfig
+from synergy.config.records import Config, SeatConfig
+from synergy.council import Council
 from synergy.errors import SynergyError
 from synergy.install.network_fit import why_network_fails
-from synergy.options import Option, Value, name_key
+from synergy.options import Option, name_key
 from synergy.position import Position
 from synergy.seats.link import Link
 from synergy.seats.turn import Order
@@ -46,45 +45,46 @@ class Checkup:
     faults: list[str] = field(default_factory=list)
 
 
-async def check(config: SeatConfig, wished: Mapping[str, Value]) -> Checkup:
-    checkup = Checkup(config)
-    async with lone_engine(config) as engine:
-        try:
-            await engine.new_game(wished)
-            await _try_out(engine, checkup)
-        except SynergyError:
-            checkup.faults.append(engine.seat.last_fault or "gave no move")
-        complaints = list(engine.seat.complaints)
+async def check(config: SeatConfig, alone: Config) -> Checkup:
+    """`alone` is the seat as a council of its own."""
+    checkup, council = Checkup(config), Council(alone)
+    (seat,) = council.seats
+    try:
+        async with council:
+            await _try_out(council, checkup)
+    except SynergyError:
+        checkup.faults.append(seat.last_fault or "gave no move")
     if checkup.faults:
         remedy = await why_network_fails(config)
         general = "Run it by itself, to see that it is a UCI engine that works here; or give the seat another engine."
         checkup.faults[0] += (
             f"\n  {remedy}" if remedy else "" if "could not start" in checkup.faults[0] else f"\n  {general}"
         )
-    checkup.faults += complaints
+    checkup.faults += seat.complaints
     return checkup
 
 
-async def _try_out(engine: LoneEngine, checkup: Checkup) -> None:
-    link = engine.seat.link
+async def _try_out(council: Council, checkup: Checkup) -> None:
+    (seat,) = council.seats
+    link = seat.link
     assert link is not None
-    checkup.engine = engine.engine_name
+    checkup.engine = seat.engine_name
     declared = {name_key(name) for name in link.options}
     checkup.features = {feature for feature, option in DECLARED.items() if name_key(option.name) in declared}
     began = now()
-    turn = await engine.search(Position(), Order(SPEED_TEST))
+    turn = await council.ask(seat, Position(), Order(SPEED_TEST))
     if turn is None or turn.ballot() is None:
         raise SynergyError
-    checkup.nodes_per_second = round(turn.transcript.nodes / (now() - began - engine.seat.round_trip)) or None
+    checkup.nodes_per_second = round(turn.transcript.nodes / (now() - began - seat.round_trip)) or None
     checkup.network = _network(link, checkup)
     if checkup.config.ssh:
-        checkup.round_trip = engine.seat.round_trip
+        checkup.round_trip = seat.round_trip
     else:
         with contextlib.suppress(psutil.Error):
             root = psutil.Process(link.pid)
             checkup.megabytes = sum(each.memory_info().rss for each in (root, *root.children(recursive=True))) >> 20
     # No engine would choose this move by itself.
-    turn = await engine.search(Position(), Order(0.05, moves=(chess.Move.from_uci("g2g4"),)))
+    turn = await council.ask(seat, Position(), Order(0.05, moves=(chess.Move.from_uci("g2g4"),)))
     if turn is None or turn.failed:
         raise SynergyError
     if turn.ballot():

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from synergy.batch.councils import prove
+from synergy.batch.worker import check_engines
 from synergy.config import discovery
 from synergy.errors import SynergyError
 from synergy.install.catalogue import Build, Engine
@@ -36,7 +36,7 @@ def install(engine: Engine, builds: Sequence[Build], engines: Path, mirror: str 
             download(build, mirror, Path(work, "download"), label, progress)
             program = unpack(Path(work, "download"), build, Path(work, "engine"))
             try:
-                prove([discovery.seat_for(program)])
+                check_engines([discovery.seat_for(program)])
             except SynergyError as error:
                 cause = str(error)
                 continue

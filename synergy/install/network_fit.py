@@ -5,8 +5,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from synergy.batch.councils import lone_engine
-from synergy.config.records import SeatConfig
+from synergy.config.records import Config, SeatConfig
+from synergy.council import Council
 from synergy.errors import SynergyError
 from synergy.install.network import read_network
 from synergy.options import name_key
@@ -39,13 +39,13 @@ async def _own_shape(config: SeatConfig, key: str) -> str | None:
     """The shape of the network that is built into the engine."""
     with contextlib.suppress(SynergyError, OSError), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         # Run in that folder, because export_net cannot take a path with spaces.
-        async with lone_engine(replace(config, options=(), folder=Path(folder))) as engine:
-            await engine.new_game()
-            link = engine.seat.link
+        async with Council(Config.alone(replace(config, options=(), folder=Path(folder)))) as council:
+            link = council.seats[0].link
             assert link is not None
             if key in link.options and str(link.options[key].default) in KNOWN_SHAPES:
                 return KNOWN_SHAPES[str(link.options[key].default)]
             link.send_line(f"export_net {' '.join(NETWORK_OPTIONS)}")
-            await engine.new_game()
+            council.new_game()
+            await council.ready()
             return read_network(Path(folder, key)).shape
     return None

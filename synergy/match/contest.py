@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from synergy.batch.councils import fingerprint
+from synergy.batch.resume import engines_digest, fingerprint, unfinished_work
 from synergy.batch.runner import Batch
-from synergy.cli import terminal
-from synergy.formats.text import work_folder
 from synergy.match.record import Record
 from synergy.match.referee import play_game
 from synergy.match.stats import LLR_BOUND, log_likelihood_ratio
@@ -28,7 +26,7 @@ class Contest:
     @property
     def match_id(self) -> str:
         """Not the number of games, so that a finished match can be made longer."""
-        return fingerprint(self.a.essence(), self.b.essence(), self.openings[0].id, str(self.control), self.adjudicate)
+        return fingerprint(self.a.facts(), self.b.facts(), self.openings[0].id, str(self.control), self.adjudicate)
 
     def _opening(self, number: int) -> Opening:
         return self.openings[number // 2 % len(self.openings)]
@@ -38,22 +36,24 @@ class Contest:
 
     def play(self, batch: Batch, pgn: Path | None = None, label: str = "Games") -> Tally:
         """Without `pgn`, the games are kept only until the match is over."""
-        path = pgn or work_folder() / f"match-{self.match_id}.pgn"
-        record = Record(path, self.match_id, lambda number: self._opening(number) if number < self.games else None)
+        seats, progress = [*self.a.seats, *self.b.seats], batch.progress
+        digest = engines_digest(seats, batch.names_of(seats))
+        path = pgn or unfinished_work(f"match-{self.match_id}", digest, ".pgn")
+        record = Record(path, self.match_id, digest, lambda at: self._opening(at) if at < self.games else None)
         tally = record.tally
         if tally.games:
-            terminal.note(f"Going on from the {tally.games} games in {record.path}.")
+            progress.note(f"Going on from the {tally.games} games in {record.path}.")
         pairings = (
             Pairing(number, self.a, self.b, self._opening(number), self.control, self.adjudicate)
             for number in range(self.games)
             if number not in tally.half_points and abs(self.llr(tally)) < LLR_BOUND
         )
-        with terminal.progress(label, max(self.games, tally.games), tally.games) as advance:
-            for pairing, played in batch.results(play_game, pairings):
-                record.add(pairing, played)
-                advance(1, str(tally) + (f"  LLR {self.llr(tally):.2f}" if self.sprt else ""))
-                if abs(self.llr(tally)) >= LLR_BOUND:
-                    break
+        progress.begin(label, max(self.games, tally.games), tally.games)
+        for pairing, played in batch.results(play_game, pairings):
+            record.add(pairing, played)
+            progress.advance(1, str(tally) + (f"  LLR {self.llr(tally):.2f}" if self.sprt else ""))
+            if abs(self.llr(tally)) >= LLR_BOUND:
+                break
         if pgn is None:
             record.path.unlink()
         return tally

@@ -1,80 +1,77 @@
-"""One side at the board. A council plays as it does in a GUI: as a Synergy process of its own."""
+"""One side at the board. A council plays as it does in a GUI. A lone engine is sent the clocks as they stand."""
 
+import asyncio
 import contextlib
-import json
-import sys
-import tempfile
-from dataclasses import replace
-from pathlib import Path
+import time
 
 import psutil
 
-import synergy
 from synergy import options
-from synergy.batch.councils import CouncilSpec, LoneEngine, on_this_machine
-from synergy.config.records import THREAD_KEYS, SeatConfig
-from synergy.config.schema import VERSION
-from synergy.match.terms import Side
-from synergy.options import Value
-
-# Runs this very copy of Synergy, whatever the working folder and the environment hold.
-START_SYNERGY = "import sys; sys.path.insert(0, sys.argv.pop(1)); from synergy.__main__ import main; main()"
-
-
-def _as_file(spec: CouncilSpec) -> str:
-    """JSON, which is also YAML."""
-    seats = []
-    for seat in map(on_this_machine, spec.seats):
-        own = {option.name: option.value for option in seat.options}
-        keys = {
-            key: getattr(seat, key) for key in ("name", "command", "calibration", "weight", "ssh", "threads", "hash")
-        }
-        seats.append({key: value for key, value in keys.items() if value} | {"options": own})
-    return json.dumps({"version": VERSION, "seats": seats, "options": dict(spec.options)}, ensure_ascii=False, indent=1)
+from synergy.clock import now
+from synergy.council import Council
+from synergy.errors import SynergyError
+from synergy.model import Limits
+from synergy.outcome import Variation
+from synergy.position import Position
+from synergy.seats.seat import State
+from synergy.seats.turn import Order
 
 
-class Player(LoneEngine):
-    def __init__(self, side: Side) -> None:
-        self._side = side
-        self._cpu_seen = 0.0
-        self._pid = 0
-        config = side.player
-        if isinstance(config, CouncilSpec):
-            command = (sys.executable, "-I", "-c", START_SYNERGY, str(Path(synergy.__file__).parents[1]))
-            config = SeatConfig(side.name, command, Path.cwd())
-        self._bare = config
-        super().__init__(config, is_seat=False)
+class Forfeit(Exception):
+    """The arguments are PGN's word for it, and the cause."""
 
-    async def sit_down(self, chess960: bool) -> None:
-        if self.seat.failures:
-            self.dismiss()
-        side = self._side
-        wished: dict[str, Value] = {options.CHESS960.name: chess960}
-        with contextlib.ExitStack() as stack:
-            if not isinstance(side.player, CouncilSpec):
-                wished |= {**dict.fromkeys(THREAD_KEYS, side.threads), "hash": side.hash, "OwnBook": False}
-            elif self.seat.link is None:
-                # Written anew for each start, so that a file edited in mid-match changes nothing.
-                file = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="synergy-")), "council.yaml")
-                file.write_text(_as_file(side.player), encoding="utf-8")
-                self.seat.config = replace(self._bare, command=(*self._bare.command, "--config", str(file)))
-            await self.new_game(wished)
-        assert self.seat.link is not None
-        if self.seat.link.pid != self._pid:
-            self._pid, self._cpu_seen = self.seat.link.pid, 0.0
+
+class Player:
+    def __init__(self, name: str, council: Council) -> None:
+        self._name, self._council = name, council
+        self._alone = council.seats[0] if council.seats[0].config.independent else None
+        self._own_cpu = 0.0
+        self._engines_cpu: dict[int, float] = {}
+
+    async def sit_down(self, position: Position) -> None:
+        self._council.set_options({options.CHESS960: position.board.chess960})
+        self._council.new_game()
+        await self._council.ready()
+        if not any(seat.can_follow(position) for seat in self._council.seats):
+            raise SynergyError(f"{self._name} cannot play Chess960. Use other openings.")
+
+    async def move(self, position: Position, limits: Limits, go: str, allowed: float) -> Variation | None:
+        """`go` is the same limits as a command. None if no move came in the seconds allowed. Raises Forfeit."""
+        if (seat := self._alone) is None:
+            return await self._councils_move(position, limits, allowed)
+        if seat.state is not State.READY or seat.failures:
+            raise Forfeit("abandoned", seat.last_fault)
+        turn = seat.think(position, Order(), go)
+        await self._council.pool.wait_for(lambda: turn.ended, turn.started + allowed)
+        if turn.failed:
+            raise Forfeit("rules infraction" if turn.answer else "abandoned", seat.last_fault)
+        ballot = turn.ballot()
+        return Variation((ballot,), (ballot.move,)) if ballot else None
+
+    async def _councils_move(self, position: Position, limits: Limits, allowed: float) -> Variation | None:
+        began = time.thread_time()
+        try:
+            async with asyncio.timeout(allowed):
+                outcome = await self._council.search(position, limits, now()).run()
+            self._council.record(outcome, "move")
+        except TimeoutError:
+            return None
+        finally:
+            self._own_cpu += time.thread_time() - began
+        return outcome.lines[0]
 
     def cpu_seconds(self) -> float:
-        """Of the whole process tree so far, with the children that have ended. After a crash, the last figure."""
-        total = 0.0
-        with contextlib.suppress(psutil.Error):
-            root = psutil.Process(self._pid)
-            for process in (root, *root.children(recursive=True)):
-                with contextlib.suppress(psutil.Error):
+        """The council's own, and its seats' whole process trees. Of a seat that has died, the last figure."""
+        for link in (seat.link for seat in self._council.seats if seat.link):
+            total = 0.0
+            with contextlib.suppress(psutil.Error):
+                root = psutil.Process(link.pid)
+                for process in (root, *root.children(recursive=True)):
                     total += sum(process.cpu_times()[:4])
-        self._cpu_seen = max(self._cpu_seen, total)
-        return self._cpu_seen
+            self._engines_cpu[link.pid] = max(self._engines_cpu.get(link.pid, 0), total)
+        return self._own_cpu + sum(self._engines_cpu.values())
 
-    def dismiss(self) -> None:
-        """After a forfeit, the next game gets a new process."""
-        if link := self.seat.switch_off():
-            link.kill()
+    def leave(self, forfeited: bool) -> None:
+        """After a forfeit or a fault, a lone engine starts the next game as a new process."""
+        if self._alone and (forfeited or self._alone.failures):
+            self._council.load(self._council.config)

@@ -13,17 +13,22 @@ from synergy.formats.pgn import RawGame, raw_games
 from synergy.formats.text import replacing
 from synergy.match.tally import WHITE_HALF_POINTS, Tally
 from synergy.match.terms import Opening, Pairing, PlayedGame
-from synergy.position import Position
 
 VERSION = 1
 FIRST_LINE = '[Event "Synergy match"]'
 
 
 class Record:
-    """`match_id` stands for the sides and the terms, so that games of two matches are never added up."""
+    """`match_id` stands for the sides and the terms, and `digest` for the engines' files.
 
-    def __init__(self, path: Path, match_id: str, opening_of: Callable[[int], Opening | None] = lambda _: None) -> None:
+    So games of two matches are never added up.
+    """
+
+    def __init__(
+        self, path: Path, match_id: str, digest: str = "", opening_of: Callable[[int], Opening | None] = lambda _: None
+    ) -> None:
         self.path, self._match_id, self._opening_of = path, match_id, opening_of
+        self._digest = digest
         self.tally = Tally()
         if path.exists():
             self._resume()
@@ -55,6 +60,11 @@ class Record:
         round_ = re.fullmatch(r"([1-9]\d{0,8})\.([12])", tags.get("Round", ""))
         if tags.get("SynergyMatchId") != self._match_id or not round_ or game.result not in WHITE_HALF_POINTS:
             raise self._foreign(game)
+        if tags.get("SynergyEngines", self._digest) != self._digest:
+            raise SynergyError(
+                f"{self.path}, line {game.line}: an engine or its network has changed since this game. The file is "
+                "left as it is. Give --pgn another name."
+            )
         try:
             cpu = float(tags["WhiteCpuSeconds"]), float(tags["BlackCpuSeconds"])
         except (KeyError, ValueError):
@@ -66,8 +76,7 @@ class Record:
 
     def add(self, pairing: Pairing, played: PlayedGame) -> None:
         opening, (white, black) = pairing.opening, pairing.white_and_black
-        start = Position(opening.fen, opening.chess960)
-        start.follow(opening.moves)
+        start = opening.position()
         game = chess.pgn.Game.from_board(start.board)
         node = game.end()
         for move, comment in played.moves:
@@ -87,6 +96,7 @@ class Record:
             BlackCpuSeconds=str(cpu[1]),
             SynergyMatchVersion=str(VERSION),
             SynergyMatchId=self._match_id,
+            SynergyEngines=self._digest,
             SynergyOpeningId=opening.id,
         )
         white_to_move = start.board.turn == (len(played.moves) % 2 == 0)

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 
 import chess
-from chess.engine import Score
 
 from synergy.batch import worker
 from synergy.clock import now
-from synergy.errors import SynergyError
-from synergy.match.player import Player
+from synergy.match.player import Forfeit, Player
 from synergy.match.terms import Pairing, PlayedGame
-from synergy.model import Ballot
-from synergy.position import Position
-from synergy.seats.seat import State
-from synergy.seats.turn import Order
+from synergy.model import Limits
+from synergy.outcome import Variation
 
 # Both sides must agree, for this many plies in a row.
 WIN_SCORE, WIN_PLIES = 500, 6
@@ -27,21 +23,10 @@ DRAW = "1/2-1/2"
 Ending = tuple[str, str, str]
 
 
-class Forfeit(Exception):
-    """The arguments are PGN's word for it, and the cause."""
-
-
-def play_game(pairing: Pairing) -> PlayedGame:
-    return worker.run(_play(pairing))
-
-
-async def _play(pairing: Pairing) -> PlayedGame:
+async def play_game(pairing: Pairing) -> PlayedGame:
     white, black = pairing.white_and_black
-    async with (
-        worker.borrowed(("player", white), lambda: Player(white)) as white_player,
-        worker.borrowed(("player", black), lambda: Player(black)) as black_player,
-    ):
-        return await Referee(pairing, white_player, black_player).play()
+    async with worker.borrowed(white.council) as whites, worker.borrowed(black.council) as blacks:
+        return await Referee(pairing, Player(white.name, whites), Player(black.name, blacks)).play()
 
 
 def by_the_rules(board: chess.Board) -> Ending | None:
@@ -63,14 +48,13 @@ def adjudicated(scores: Sequence[int | None], move_number: int) -> Ending | None
     return (DRAW, "adjudication", "too long a game") if len(scores) >= LONGEST_GAME else None
 
 
-def _comment(ballot: Ballot, seconds: float) -> str:
+def _comment(line: Variation, seconds: float) -> str:
     """As Cute Chess and fastchess write it."""
-    if ballot.line is None:
+    if (score := line.score) is None:
         return f"{seconds:.3f}s"
-    score: Score = ballot.line.score
     mate = score.mate()
     text = f"{(score.score() or 0) / 100:+.2f}" if mate is None else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
-    return f"{text}/{ballot.line.depth} {seconds:.3f}s"
+    return f"{text}/{line.backers[0].depth} {seconds:.3f}s"
 
 
 class Referee:
@@ -79,21 +63,18 @@ class Referee:
         self._players = {chess.WHITE: white, chess.BLACK: black}
         self._sides = dict(zip(chess.COLORS, pairing.white_and_black, strict=True))
         self._clocks = dict.fromkeys(chess.COLORS, self._control.base if self._control else 0.0)
-        self._position = Position(pairing.opening.fen, pairing.opening.chess960)
-        self._position.follow(pairing.opening.moves)
+        self._position = pairing.opening.position()
         self._moves: list[tuple[str, str]] = []
         self._scores: list[int | None] = []
 
     async def play(self) -> PlayedGame:
-        for colour, player in self._players.items():
-            await player.sit_down(self._position.board.chess960)
-            if not player.seat.can_follow(self._position):
-                raise SynergyError(f"{self._sides[colour].name} cannot play Chess960. Use other openings.")
+        for player in self._players.values():
+            await player.sit_down(self._position)
         before = [player.cpu_seconds() for player in self._players.values()]
         ending = await self._play_moves()
         used = [player.cpu_seconds() - start for player, start in zip(self._players.values(), before, strict=True)]
-        if ending[1] not in ("normal", "adjudication"):
-            self._players[self._position.board.turn].dismiss()
+        for colour, player in self._players.items():
+            player.leave(ending[1] not in ("normal", "adjudication") and colour == self._position.board.turn)
         return PlayedGame(*ending, tuple(self._moves), *used)
 
     async def _play_moves(self) -> Ending:
@@ -119,24 +100,19 @@ class Referee:
     async def _play_move(self) -> None:
         position, control = self._position, self._control
         colour, nodes = position.board.turn, self._sides[position.board.turn].nodes
-        player = self._players[colour]
-        if player.seat.state is not State.READY or player.seat.failures:
-            raise Forfeit("abandoned", player.seat.last_fault)
-        allowed = self._clocks[colour] if control else STALL_SECONDS + (nodes or 0) / SLOWEST_NODES_PER_SECOND
-        turn = player.seat.think(position, Order(), self._go(nodes))
-        await player.council.wait_for(lambda: turn.ended, turn.started + allowed)
-        seconds = now() - turn.started
-        if turn.failed:
-            raise Forfeit("rules infraction" if turn.answer else "abandoned", player.seat.last_fault)
-        ballot = turn.ballot()
-        if ballot is None or seconds > allowed:
+        clock, increment = (self._clocks[colour], control.increment) if control else (None, 0)
+        allowed = STALL_SECONDS + (nodes or 0) / SLOWEST_NODES_PER_SECOND if clock is None else clock
+        limits, began = Limits(clock, increment, self._moves_to_go(), nodes=nodes), now()
+        line = await self._players[colour].move(position, limits, self._go(nodes), allowed)
+        seconds = now() - began
+        if line is None or seconds > allowed:
             raise Forfeit(*(("time forfeit", "lost on time") if control else ("stalled connection", "stalled")))
         if control:
             self._clocks[colour] += control.increment - seconds + (control.base if self._moves_to_go() == 1 else 0)
-        self._moves.append((ballot.move.uci(), _comment(ballot, seconds)))
-        score = ballot.line.score.score(mate_score=100_000) if ballot.line else None
+        self._moves.append((line.move.uci(), _comment(line, seconds)))
+        score = None if line.score is None else line.score.score(mate_score=100_000)
         self._scores.append(score if colour == chess.WHITE or score is None else -score)
-        position.follow([*position.moves, ballot.move.uci()])
+        position.follow([*position.moves, line.move.uci()])
 
     def _moves_to_go(self) -> int | None:
         moves = self._control.moves if self._control else None

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from synergy import options
-from synergy.batch.councils import CouncilSpec, engine_named
+from synergy.batch.runner import Batch
 from synergy.config import discovery, places
-from synergy.config.loader import load_config
-from synergy.config.records import THREAD_KEYS, Config, SeatConfig, SeatOption
+from synergy.config.loader import given_option, load_config
+from synergy.config.records import SHARED_KEYS, Config, SeatConfig, SeatOption
 from synergy.errors import SynergyError
 from synergy.match.terms import Side
-from synergy.options import Option, Value, name_key
+from synergy.options import Option, name_key
 from synergy.textfile import is_one_line
 
 Written = dict[str, tuple[str, str]]
@@ -38,29 +38,15 @@ def read_player(text: str | None) -> Config | SeatConfig:
         return load_config()
     if Path(text).suffix.lower() in (".yaml", ".yml"):
         return load_config(text)
-    engine = engine_named(text)
+    engine = discovery.engine_named(text)
     if not Path(engine.command[0]).is_file() and Path(f"{text}.yaml").is_file():
         raise SynergyError(f"there is no engine '{text}'. Did you mean {text}.yaml?")
     return engine
 
 
-def _own_value(name: str, text: str) -> tuple[Option[Any], Value]:
-    option = options.find_option(name)
-    if option is None or option in (options.CONFIG_FILE, options.CLEAR_HASH):
-        hint = options.did_you_mean(name, (known.name for known in options.GENERAL))
-        raise SynergyError(f"Synergy has no option '{name}' for a match.{hint}")
-    try:
-        value = option.parse(text)
-    except ValueError as error:
-        raise SynergyError(f"{option.name}: {error}.") from None
-    if option.clamp(value) != value:
-        raise SynergyError(f"{option.name} must be between {option.low} and {option.high}.")
-    return option, str(places.user_path(value)) if option.kind == "string" and value else value
-
-
 def _stated(player: Config | SeatConfig | None, written: Written, option: Option[int]) -> int | None:
     if entry := written.get(name_key(option.name)):
-        return int(_own_value(*entry)[1])
+        return int(given_option(*entry)[1])
     return int(player.options[option]) if isinstance(player, Config) and option in player.options else None
 
 
@@ -75,7 +61,7 @@ def make_sides(
     (threads_a, threads_b), (hash_a, hash_b) = amounts
     side_a = _side(a, for_a, threads_a, hash_a, nodes[0])
     if b is None:
-        if not isinstance(side_a.player, CouncilSpec):
+        if not isinstance(side_a.player, Config):
             raise SynergyError(
                 f"{side_a.name} is no configuration (.yaml), so it needs an opponent: synergy match A B."
             )
@@ -83,32 +69,32 @@ def make_sides(
     return side_a, _side(b, for_b, threads_b, hash_b, nodes[1])
 
 
-def _lone_arbiter(council: CouncilSpec) -> SeatConfig:
+def _lone_arbiter(council: Config) -> SeatConfig:
     arbiter, given = council.seats_in_use()[-1], council.settings().given
-    own = [option for option in arbiter.options if name_key(option.name) not in (*THREAD_KEYS, "hash")]
+    own = [option for option in arbiter.options if name_key(option.name) not in SHARED_KEYS]
     tables = [SeatOption(each.name, str(given[each]), "") for each in INHERITED if each in given and not arbiter.ssh]
     return replace(arbiter, options=(*tables, *own), calibration=1.0, threads=None, hash=None)
 
 
 def _side(player: Config | SeatConfig, written: Written, threads: int, hash_: int, nodes: int | None) -> Side:
     if isinstance(player, Config):
-        given = dict(_own_value(*entry) for entry in written.values())
-        spec = CouncilSpec.of(player, {**given, options.THREADS: threads, options.HASH: hash_})
-        if not spec.seats_in_use():
+        given = dict(given_option(*entry) for entry in written.values())
+        council = player.with_options({**given, options.THREADS: threads, options.HASH: hash_})
+        if not council.seats_in_use():
             raise SynergyError("every seat is switched off.")
         label = [player.path.stem] if player.path and player.path.name != places.CONFIG_NAME else []
-        name = f"Synergy ({', '.join([*label, spec.settings()[options.STRATEGY]])})"
-        return Side(name, spec, threads, hash_, nodes)
+        name = f"Synergy ({', '.join([*label, council.settings()[options.STRATEGY]])})"
+        return Side(name, council, threads, hash_, nodes)
     extra = [
         SeatOption(*entry, "on the command line") for key, entry in written.items() if key not in ("threads", "hash")
     ]
     return Side(player.name, replace(player, options=(*player.options, *extra)), threads, hash_, nodes)
 
 
-def named(a: Side, b: Side, engine_names: Sequence[str]) -> tuple[Side, Side]:
-    """Engines under their own names, told apart where they share one. `engine_names` follows the sides' seats."""
+def named(a: Side, b: Side, batch: Batch) -> tuple[Side, Side]:
+    """Engines under their own names, told apart where they share one."""
     if isinstance(a.player, SeatConfig):
-        a = replace(a, name=engine_names[0])
+        a = replace(a, name=batch.names_of(a.seats)[0])
     if isinstance(b.player, SeatConfig):
-        b = replace(b, name=engine_names[-1])
+        b = replace(b, name=batch.names_of(b.seats)[0])
     return (replace(a, name=f"{a.name} A"), replace(b, name=f"{b.name} B")) if a.name == b.name else (a, b)

@@ -1,10 +1,11 @@
 """What a game is played under, and how it ended."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from synergy.batch.councils import CouncilSpec, fingerprint, seat_essence
-from synergy.config.records import SeatConfig
+from synergy.batch.resume import council_facts, fingerprint, seat_facts
+from synergy.config.records import Config, SeatConfig
+from synergy.position import Position
 
 TIME_CONTROL = re.compile(r"(?:(\d{1,4})/)?(?:(\d{1,4}):)?(\d{1,6}(?:\.\d+)?)(?:\+(\d{1,6}(?:\.\d+)?))?")
 
@@ -32,17 +33,23 @@ class TimeControl:
 @dataclass(frozen=True)
 class Side:
     name: str
-    player: SeatConfig | CouncilSpec
+    player: SeatConfig | Config
     threads: int
     hash: int
     nodes: int | None = None
 
     @property
     def seats(self) -> list[SeatConfig]:
-        return self.player.seats_in_use() if isinstance(self.player, CouncilSpec) else [self.player]
+        return (
+            self.player.seats_in_use() if isinstance(self.player, Config) else [replace(self.player, independent=True)]
+        )
 
-    def essence(self) -> object:
-        player = self.player.essence() if isinstance(self.player, CouncilSpec) else seat_essence(self.player)
+    @property
+    def council(self) -> Config:
+        return self.player if isinstance(self.player, Config) else Config.alone(self.seats[0], self.threads, self.hash)
+
+    def facts(self) -> object:
+        player = council_facts(self.player) if isinstance(self.player, Config) else seat_facts(self.player)
         return player, self.threads, self.hash, self.nodes
 
 
@@ -51,6 +58,9 @@ class Opening:
     fen: str | None
     chess960: bool = False
     moves: tuple[str, ...] = ()
+
+    def position(self) -> Position:
+        return Position.reached(self.fen, self.chess960, self.moves)
 
     @property
     def id(self) -> str:

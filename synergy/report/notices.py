@@ -1,17 +1,18 @@
-"""What was left out, told at once in the terminal and again on the page."""
+"""What was left out, told at once and again on the page."""
 
-from synergy.cli import terminal
+from synergy.progress import Progress
 
 MOST_KEPT = 50
 
 
 class Notices:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self.count = 0
         self._kept: list[str] = []
 
     def add(self, text: str) -> None:
-        terminal.warn(text)
+        self._progress.warn(text)
         self.count += 1
         self._kept += [text] if self.count <= MOST_KEPT else []
 

@@ -12,9 +12,10 @@ import chess
 import chess.svg
 
 from synergy.formats import notation
+from synergy.outcome import Outcome
+from synergy.progress import Progress
 from synergy.report.render import write_page
 
-Record = dict[str, Any]
 DISPUTES_SHOWN, PLIES_SHOWN, MOST_SEATS_SHOWN = 12, 8, 32
 
 
@@ -26,7 +27,7 @@ class ShownGame:
     start: chess.Board
     seats: Sequence[str]
     moves: list[chess.Move] = field(default_factory=list)
-    decisions: dict[int, Record] = field(default_factory=dict)
+    decisions: dict[int, Outcome] = field(default_factory=dict)
     marks: dict[int, str] = field(default_factory=dict)
     comments: dict[int, str] = field(default_factory=dict)
 
@@ -41,18 +42,18 @@ class Figures:
         self._agreed: Counter[tuple[str, str]] = Counter()
         self._disputes: list[tuple[tuple[float, ...], dict[str, Any]]] = []
 
-    def add(self, record: Record, seats: Sequence[str], where: dict[str, Any]) -> None:
-        self.rules[record["rule"]] += 1
-        moves = {f"{ballot['seat']} {seats[ballot['seat'] - 1]}": ballot["move"] for ballot in record["ballots"]}
+    def add(self, outcome: Outcome, where: dict[str, Any]) -> None:
+        self.rules[outcome.rule] += 1
+        moves = {f"{ballot.seat} {outcome.seats[ballot.seat - 1]}": ballot.move for ballot in outcome.ballots}
         self.voted.update(moves.keys())
-        self.followed.update(seat for seat, move in moves.items() if move == record["move"])
+        self.followed.update(seat for seat, move in moves.items() if move == outcome.move)
         pairs = list(combinations(sorted(moves), 2))
         agreeing = [(a, b) for a, b in pairs if moves[a] == moves[b]]
         self._met.update(pairs)
         self._agreed.update(agreeing)
         if len(agreeing) < len(pairs):
-            chances = [ballot["wdl"][0] + ballot["wdl"][1] / 2 for ballot in record["ballots"] if ballot["wdl"]] or [0]
-            spread = (max(chances) - min(chances)) / 1000
+            chances = [wdl.expectation() for ballot in outcome.ballots if (wdl := ballot.wdl)] or [0]
+            spread = max(chances) - min(chances)
             # Seats that split over equal moves matter less than seats that also judge the position differently.
             weight = (1 - len(agreeing) / len(pairs)) * (0.1 + spread)
             split = "-".join(str(count) for _, count in Counter(moves.values()).most_common())
@@ -74,24 +75,20 @@ class Figures:
         return self._agreed[pair] / self._met[pair] if self._met[pair] else None
 
 
-def _vote(record: Record, board: chess.Board) -> dict[str, Any]:
-    moves = {record["move"], *(ballot["move"] for ballot in record["ballots"])}
-    san = {move: board.san(chess.Move.from_uci(move)) for move in moves}
-
-    def score(entry: Record) -> str:
-        return notation.score_text(notation.score_in(entry), board.turn)
-
+def _vote(outcome: Outcome, board: chess.Board) -> dict[str, Any]:
+    san = {move: board.san(move) for move in {outcome.move, *(ballot.move for ballot in outcome.ballots)}}
     return {
-        "move": record["move"],
-        "score": score(record),
-        "rule": record["rule"],
-        "reason": record["reason"],
-        "line": notation.line_text(board, record["pv"][:PLIES_SHOWN]) or san[record["move"]],
+        "move": outcome.move.uci(),
+        "score": notation.score_text(outcome.score, board.turn),
+        "rule": outcome.rule,
+        "reason": outcome.reason,
+        "line": outcome.position.board().variation_san(outcome.pv[:PLIES_SHOWN]),
         "ballots": [
-            [each["seat"], each["move"], san[each["move"]], score(each), each["depth"]] for each in record["ballots"]
+            [each.seat, each.move.uci(), san[each.move], notation.score_text(each.score, board.turn), each.depth]
+            for each in outcome.ballots
         ],
-        "absent": [[each["seat"], each["why"]] for each in record["absent"]],
-        "faults": record["faults"],
+        "absent": outcome.absent,
+        "faults": outcome.faults,
     }
 
 
@@ -104,10 +101,10 @@ def _steps(game: ShownGame, figures: Figures) -> Iterator[dict[str, Any]]:
             step |= {"move": move.uci(), "played": notation.numbered(board, board.san(move)) + game.marks.get(ply, "")}
         if comment := game.comments.get(ply):
             step["comment"] = comment
-        if record := game.decisions.get(ply):
-            step |= {"vote": _vote(record, board), "wdl": notation.white_wdl(record["wdl"], board.turn)}
+        if decided := game.decisions.get(ply):
+            step |= {"vote": _vote(decided, board), "wdl": notation.white_wdl(decided.wdl, board.turn)}
             where = {"game": figures.games, "ply": ply, "title": game.title, "move": step.get("played", "at the end")}
-            figures.add(record, game.seats, where)
+            figures.add(decided, where)
         elif move is None and (outcome := board.outcome()):
             step["wdl"] = [1000 * (outcome.winner is winner) for winner in (chess.WHITE, None, chess.BLACK)]
         yield step
@@ -115,7 +112,9 @@ def _steps(game: ShownGame, figures: Figures) -> Iterator[dict[str, Any]]:
             board.push(move)
 
 
-def write_report(path: Path, title: str, games: Iterable[ShownGame], notices: Callable[[], Iterable[str]]) -> Figures:
+def write_report(
+    path: Path, title: str, games: Iterable[ShownGame], notices: Callable[[], Iterable[str]], progress: Progress
+) -> Figures:
     """`notices` is asked once the games have been read."""
     figures = Figures()
 
@@ -123,7 +122,10 @@ def write_report(path: Path, title: str, games: Iterable[ShownGame], notices: Ca
         for game in games:
             yield game.title, {"seats": list(game.seats), "steps": list(_steps(game, figures))}
             figures.games += 1
+            progress.check()
 
     pieces = "".join(chess.svg.PIECES.values())
-    write_page(path, "report.html", title=title, games=drawn(), figures=figures, notices=notices, pieces=pieces)
+    write_page(
+        path, "report.html", progress, title=title, games=drawn(), figures=figures, notices=notices, pieces=pieces
+    )
     return figures

@@ -5,11 +5,11 @@ from typing import Any
 
 import jinja2
 
-from synergy.cli import terminal
 from synergy.formats.text import back_up, replacing
+from synergy.progress import Progress
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
+def write_page(path: Path, template: str, progress: Progress, **values: Any) -> None:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -19,6 +19,6 @@ def write_page(path: Path, template: str, **values: Any) -> None:
     if path.is_file():
         with path.open("rb") as old:
             if (start := old.read(1000)) and b"<title>Synergy: " not in start:
-                terminal.note(f"{path} was no page of Synergy's, so it is kept as {back_up(path)}")
+                progress.note(f"{path} was no page of Synergy's, so it is kept as {back_up(path)}")
     with replacing(path) as file:
         file.writelines(environment.get_template(template).generate(**values))

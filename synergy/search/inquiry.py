@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 import chess
 
 from synergy.model import Ballot, Clock, Limits
-from synergy.options import MOVE_OVERHEAD, Settings
+from synergy.options import MOVE_OVERHEAD
 from synergy.position import Position
 from synergy.search.round import Round
-from synergy.seats.bench import Bench
+from synergy.seats.pool import SeatPool
 from synergy.seats.seat import Seat, State
 from synergy.seats.turn import Order, Turn
 
@@ -32,15 +32,15 @@ def _node_shares(total: int, identities: Sequence[object], stagger: float) -> li
 
 
 class Inquiry:
-    def __init__(self, bench: Bench, position: Position, limits: Limits, settings: Settings) -> None:
-        self.bench, self.position, self.limits, self.settings = bench, position, limits, settings
-        self.overhead = settings[MOVE_OVERHEAD] / 1000
+    def __init__(self, pool: SeatPool, position: Position, limits: Limits) -> None:
+        self.pool, self.position, self.limits, self.settings = pool, position, limits, pool.settings
+        self.overhead = pool.settings[MOVE_OVERHEAD] / 1000
         self.rounds: list[Round] = []
 
     @property
     def seats(self) -> list[Seat]:
         """The arbiter first: when time runs out among the turns, its ballot is the one to have."""
-        return self.bench.arbiter_first()
+        return self.pool.arbiter_first()
 
     def present(self, seats: Iterable[Seat]) -> list[Seat]:
         """Those that can be asked now, or will be waited for."""
@@ -51,7 +51,7 @@ class Inquiry:
         ]
 
     def fit_at_once(self, seats: Iterable[Seat]) -> bool:
-        return sum(seat.threads for seat in seats) <= self.bench.threads
+        return sum(seat.threads for seat in seats) <= self.pool.threads
 
     def ask(
         self,
@@ -72,7 +72,7 @@ class Inquiry:
             sharers = (self.present(seats) or seats)[:nodes]
             shares = _node_shares(nodes, [seat.config.identity for seat in sharers], stagger)
             orders = {seat: order._replace(nodes=share) for seat, share in zip(sharers, shares, strict=True)}
-        self.rounds.append(Round(self.bench, self.position, orders, until))
+        self.rounds.append(Round(self.pool, self.position, orders, until))
         return self.rounds[-1]
 
     def turns(self) -> list[Turn]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from synergy.clock import now
 from synergy.position import Position
 from synergy.search.watch import Watch
-from synergy.seats.bench import Bench
+from synergy.seats.pool import SeatPool
 from synergy.seats.seat import Seat, State
 from synergy.seats.turn import Order, Turn
 
@@ -18,21 +18,21 @@ STOP_SLACK = 0.003
 class Round:
     """Runs by itself, on the seats' answers and one timer. With `until`, the time is shared among the turns."""
 
-    def __init__(self, bench: Bench, position: Position, orders: Mapping[Seat, Order], until: float | None) -> None:
+    def __init__(self, pool: SeatPool, position: Position, orders: Mapping[Seat, Order], until: float | None) -> None:
         self.turns: list[Turn] = []
         self.done = False
-        self._bench, self._position, self._until = bench, position, until
+        self._pool, self._position, self._until = pool, position, until
         self._waiting = dict(orders)
         self._running: dict[Seat, Watch] = {}
         self._earlier: dict[Seat, Watch] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._alarm = math.inf
-        bench.watchers.append(self._advance)
+        self._unwatch = pool.watch(self._advance)
         self._advance()
 
     async def wait(self, until: float | None = None) -> bool:
         """Whether the round ended in time."""
-        return await self._bench.wait_for(lambda: self.done, until)
+        return await self._pool.wait_for(lambda: self.done, until)
 
     def stop(self, grace: float) -> None:
         """No more turns. Those under way have `grace` seconds to answer; after that the round ends without them."""
@@ -43,7 +43,7 @@ class Round:
             seat.stop(watch.turn)
             watch.cut_short(now() + grace)
         self._advance()
-        self._bench.changed()
+        self._pool.changed()
 
     def _advance(self) -> None:
         if self.done:
@@ -59,7 +59,7 @@ class Round:
             self._arm(awaited)
         else:
             self.done = True
-            self._bench.watchers.remove(self._advance)
+            self._unwatch()
             if self._timer:
                 self._timer.cancel()
 
@@ -70,7 +70,7 @@ class Round:
             self._waiting.clear()
         ready = [seat for seat in self._waiting if seat.state is State.READY and seat.can_follow(self._position)]
         starting = {seat: until for seat in self._waiting if (until := seat.awaited_until)}
-        threads = self._bench.threads
+        threads = self._pool.threads
         free = threads - sum(seat.threads for seat in self._running)
         demand = sum(seat.threads for seat in (*ready, *starting))
         for seat in ready:
@@ -110,4 +110,4 @@ class Round:
             elif watch.must_stop(moment):
                 seat.stop(watch.turn)
         self._advance()
-        self._bench.changed()
+        self._pool.changed()

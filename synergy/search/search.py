@@ -6,19 +6,20 @@ The invariant: `run` returns one legal move, in time, whatever the seats or the 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from synergy import options
 from synergy.clock import now
 from synergy.model import Ballot, Decision, Limits
-from synergy.options import Settings
+from synergy.outcome import Outcome
 from synergy.position import Position
 from synergy.scores import mate_for_us
 from synergy.search.book import BookError, book_move
 from synergy.search.inquiry import Inquiry
+from synergy.search.plan import Step, steps_for
+from synergy.search.result import emergency, outcome_of
 from synergy.search.strategies import STRATEGIES
-from synergy.seats.bench import Bench
+from synergy.seats.pool import SeatPool
 from synergy.seats.seat import PATIENCE_AT_START, State
 from synergy.timing import budget_for
 from synergy.voting.fallback import own_ballot
@@ -30,39 +31,29 @@ log = logging.getLogger("synergy")
 STOP_GRACE = 0.15
 # After `stop` with no move at all, as when the seats are still starting, a real move is worth this wait.
 LAST_CHANCE = 1.0
-GLANCE_DEPTH = 4
+QUICK_DEPTH = 4
 ATTEMPTS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """Where a search stands. `absent` says, for each seat with no ballot, why."""
-
-    decision: Decision
-    ballots: Sequence[Ballot]
-    absent: dict[int, str]
-    nodes: int
-    tbhits: int
-    seconds: float
-    faults: tuple[str, ...] = ()
-
-
 class Search:
-    """The position must have a legal move. `start` is when the `go` was read."""
+    """The position must have a legal move. `start` is when the `go` was read.
+
+    Only a search `in_game` takes book moves, and spends no time on a forced move.
+    """
 
     def __init__(
-        self, bench: Bench, position: Position, limits: Limits, settings: Settings, start: float | None = None
+        self, pool: SeatPool, position: Position, limits: Limits, start: float | None = None, in_game: bool = True
     ) -> None:
-        self.inquiry = Inquiry(bench, position, limits, settings)
-        self.budget = budget_for(limits, self.inquiry.overhead, settings[options.PONDER])
-        self._bench, self._board, self._limits, self._settings = bench, position.board, limits, settings
-        self._strategy = STRATEGIES[settings[options.STRATEGY]](self.inquiry)
+        self._pool, self._board, self._limits, self._settings = pool, position.board, limits, pool.settings
+        self._inquiry = Inquiry(pool, position, limits)
+        self.budget = budget_for(limits, self._inquiry.overhead, self._settings[options.PONDER])
+        self._strategy = STRATEGIES[self._settings[options.STRATEGY]](self._inquiry)
         self._began = self._clock_start = now() if start is None else start
-        self._pondering = limits.ponder
-        self._stopped = False
+        self._in_game, self._pondering = in_game, limits.ponder
+        self._steps = steps_for(limits)
+        self._stopped = self._forced = False
         self._phase: asyncio.Timeout | None = None
-        self._given: Decision | None = None
-        self._forced = False
+        self._from_book: Decision | None = None
 
     def stop(self) -> None:
         self._stopped = True
@@ -70,70 +61,78 @@ class Search:
 
     def ponderhit(self, stamp: float) -> None:
         self._pondering, self._clock_start = False, stamp
-        if self._ponders_without_end:
+        if Step.PONDER in self._steps:
             self._interrupt()
-
-    @property
-    def _ponders_without_end(self) -> bool:
-        limits = self._limits
-        return limits.ponder and not limits.infinite and (self.budget is not None or not limits.bounded)
 
     def _interrupt(self) -> None:
         if self._phase and not self._phase.expired():
             self._phase.reschedule(0)
 
-    async def run(self, shortcuts: bool = True) -> Outcome:
-        """Without `shortcuts`, book moves and forced moves are searched like any other."""
+    async def run(self) -> Outcome:
         try:
-            await self._run(shortcuts)
+            self._from_book = self._book_decision()
+            if not self._from_book:
+                self._revive_if_hopeless()
+                for step in self._steps:
+                    await self._take(step)
+                if not (self._pondering and Step.THINK in self._steps):
+                    await self._last_chance()
         except Exception as error:
-            log.exception("the search failed")
-            self._bench.say(f"internal error, please report it: {error!r}")
+            self._report(error)
         finally:
-            for round_ in self.inquiry.rounds:
+            for round_ in self._inquiry.rounds:
                 round_.stop(0)
-            self._bench.move_due = 0
         return self.outcome()
 
-    async def _run(self, shortcuts: bool) -> None:
-        limits = self._limits
-        if shortcuts and self._from_book():
-            return
-        self._revive_if_hopeless()
-        if self._pondering and self._ponders_without_end:
+    def _report(self, error: Exception) -> None:
+        log.exception("the search failed")
+        self._pool.tell(f"internal error, please report it: {error!r}")
+
+    async def _take(self, step: Step) -> None:
+        match step:
+            case Step.PONDER:
+                await self._ponder()
+            case Step.THINK:
+                await self._play()
+            case Step.COUNT:
+                await self._within(None, self._strategy.count)
+            case Step.ANALYSE:
+                await self._within(None, self._analyse)
+
+    async def _ponder(self) -> None:
+        if self._pondering:
             await self._within(None, self._analyse)
-        if self._pondering and self._ponders_without_end and not self.inquiry.leanings():
+        if self._pondering and not self._inquiry.leanings():
             # Every seat has failed. At `ponderhit` they get another chance.
-            await self._within(None, lambda: asyncio.get_running_loop().create_future())
-        if self.budget:
-            self._forced = shortcuts and len(list(islice(self._board.generate_legal_moves(), 2))) == 1
-            if self._pondering:
-                return  # Stopped, or the seats have finished: the move waits for `ponderhit`, ready to go.
-            self._bench.move_due = self._clock_start + self.budget.hard
-            await self._within(self._clock_start + self.budget.cutoff, self._glance if self._forced else self._think)
-        elif limits.bounded and not limits.infinite:
-            await self._within(None, self._strategy.count)
-        elif not self._ponders_without_end:
-            await self._within(None, self._analyse)
-        await self._last_chance()
+            await self._within(None, asyncio.get_running_loop().create_future)
+
+    async def _play(self) -> None:
+        assert self.budget is not None
+        self._forced = self._in_game and len(list(islice(self._board.generate_legal_moves(), 2))) == 1
+        if self._pondering:
+            return  # Stopped, or the seats have finished: the move waits for `ponderhit`, ready to go.
+        with self._pool.move_due_at(self._clock_start + self.budget.hard):
+            work = self._quick_search if self._forced else self._think
+            await self._within(self._clock_start + self.budget.cutoff, work)
 
     def _revive_if_hopeless(self) -> None:
-        if not any(seat.state is State.READY or seat.may_return for seat in self._bench.seats):
-            for seat in self._bench.seats:
+        if not any(seat.state is State.READY or seat.may_return for seat in self._pool.seats):
+            for seat in self._pool.seats:
                 seat.revive()
 
-    def _from_book(self) -> bool:
+    def _book_decision(self) -> Decision | None:
         file, limits = self._settings[options.BOOK_FILE], self._limits
-        if not (self._settings[options.OWN_BOOK] and file and limits.bounded) or limits.infinite or limits.mate:
-            return False
+        wanted = self._in_game and self._settings[options.OWN_BOOK] and file
+        if not (wanted and limits.bounded) or limits.infinite or limits.mate:
+            return None
         try:
             move = book_move(file, self._board, limits.searchmoves)
         except BookError as error:
-            self._bench.say(str(error))
-            return False
-        if move:
-            self._given = won_by([own_ballot(self._board, [move])], "book", "from the Book File")
-        return move is not None
+            self._pool.tell(str(error))
+            return None
+        if move is None:
+            return None
+        return won_by([own_ballot(self._inquiry.position.snapshot(), [move])], "book", "from the Book File")
 
     async def _within(self, deadline: float | None, work: Callable[[], Awaitable[None]]) -> None:
         """Do the work until it ends, the deadline comes or we are interrupted; then bring the seats in."""
@@ -152,25 +151,25 @@ class Search:
         """If every seat fails, wait for one to come back and try again."""
         for _ in range(ATTEMPTS):
             await work()
-            turns = self.inquiry.turns()
-            if self._forced or any(turn.ended and not turn.failed for turn in turns) or self.inquiry.leanings():
+            turns = self._inquiry.turns()
+            if self._forced or any(turn.ended and not turn.failed for turn in turns) or self._inquiry.leanings():
                 return
             if not await self._seat_returns(now() + PATIENCE_AT_START):
                 return
 
     async def _seat_returns(self, until: float) -> bool:
-        seats, position = self._bench.seats, self.inquiry.position
+        seats, position = self._pool.seats, self._inquiry.position
 
         def ready() -> bool:
             return any(seat.state is State.READY and seat.can_follow(position) for seat in seats)
 
         self._revive_if_hopeless()
-        await self._bench.wait_for(lambda: ready() or not any(seat.may_return for seat in seats), until)
-        return ready() and not self.inquiry.ballots()
+        await self._pool.wait_for(lambda: ready() or not any(seat.may_return for seat in seats), until)
+        return ready() and not self._inquiry.ballots()
 
     async def _bring_in(self) -> None:
-        open_rounds = [round_ for round_ in self.inquiry.rounds if not round_.done]
-        round_trip = max((seat.round_trip for seat in self._bench.seats if seat.state is State.THINKING), default=0)
+        open_rounds = [round_ for round_ in self._inquiry.rounds if not round_.done]
+        round_trip = max((seat.round_trip for seat in self._pool.seats if seat.state is State.THINKING), default=0)
         grace = self._time_left(STOP_GRACE + round_trip)
         if self.budget and not self._pondering and not self._stopped:
             grace = min(grace, max(self.budget.soft / 2, 0.025 + round_trip))
@@ -202,71 +201,50 @@ class Search:
             analysis.cancel()
 
     def _mate_found(self) -> bool:
-        leanings = self.inquiry.leanings()
+        leanings = self._inquiry.leanings()
         moves = mate_for_us(self._decide(leanings).winner.score) if leanings else None
         return moves is not None and moves <= (self._limits.mate or 0)
 
-    async def _glance(self) -> None:
+    async def _quick_search(self) -> None:
         """A moment from one seat, so that the GUI gets a real score with the move."""
-        ready = [seat for seat in self.inquiry.present(self.inquiry.seats) if seat.state is State.READY]
-        if ready and not self.inquiry.ballots():
-            await self.inquiry.ask(ready[:1], now() + 0.01, depth=GLANCE_DEPTH).wait()
+        ready = [seat for seat in self._inquiry.present(self._inquiry.seats) if seat.state is State.READY]
+        if ready and not self._inquiry.ballots():
+            await self._inquiry.ask(ready[:1], now() + 0.01, depth=QUICK_DEPTH).wait()
 
     async def _last_chance(self) -> None:
-        if self._forced or any(turn.leaning() for turn in self.inquiry.turns() if not turn.failed):
+        if self._forced or any(turn.leaning() for turn in self._inquiry.turns() if not turn.failed):
             return
         until = now() + self._time_left(LAST_CHANCE)
         if await self._seat_returns(until):
             try:
                 async with asyncio.timeout(until - now()):
-                    await self._glance()
+                    await self._quick_search()
             except TimeoutError:
                 pass
 
     def _decide(self, ballots: Sequence[Ballot]) -> Decision:
         decision = self._strategy.decide(ballots)
         guarded = self._settings[options.MATE_GUARD] or self._limits.mate
-        return guard_mate(decision, ballots, self._board) if guarded else decision
+        return guard_mate(decision, ballots) if guarded else decision
 
     def provisional(self) -> Outcome | None:
         """What `stop` would play now."""
-        leanings = self.inquiry.leanings()
-        return self._outcome(self._decide(leanings), leanings) if leanings else None
+        leanings = self._inquiry.leanings()
+        return self._outcome(self._decide(leanings), leanings, final=False) if leanings else None
 
     def outcome(self) -> Outcome:
         """The decision on the ballots that are in. It can be taken at any moment."""
-        if self._given:
-            return Outcome(self._given, (), {}, 0, 0, now() - self._began)
-        ballots = self.inquiry.ballots()
-        decision = self._decide(ballots) if ballots else self.emergency()
+        if self._from_book:
+            return self._outcome(self._from_book, (), final=False)
+        ballots = self._inquiry.ballots()
+        try:
+            decision = self._decide(ballots) if ballots else emergency(self._inquiry)
+        except Exception as error:
+            self._report(error)
+            decision = emergency(self._inquiry)
         if self._forced:
-            return self._outcome(won_by([decision.winner], "forced", "the only legal move"), ballots)
-        voted = {ballot.seat for ballot in ballots}
-        absent = {seat.number: self._why_absent(seat.number) for seat in self._bench.seats if seat.number not in voted}
-        return self._outcome(decision, ballots, absent)
+            decision = won_by([decision.winner], "forced", "the only legal move")
+        return self._outcome(decision, ballots, final=not self._forced)
 
-    def emergency(self) -> Decision:
-        """A move that needs no vote: the deepest line that any seat printed, else one of our own."""
-        for turn in sorted(self.inquiry.turns(), key=lambda turn: -turn.transcript.depth):
-            if leaning := turn.leaning():
-                return won_by([leaning], "fallback", f"no seat gave a ballot; this is seat {turn.seat}'s last line")
-        ballot = own_ballot(self._board, self._limits.searchmoves or list(self._board.legal_moves))
-        return won_by([ballot], "fallback", "no seat gave a ballot; this move only counts material")
-
-    def _why_absent(self, number: int) -> str:
-        seat = self._bench.all_seats[number - 1]
-        turn = next((turn for turn in reversed(self.inquiry.turns()) if turn.seat == number), None)
-        if turn and not turn.failed:
-            return "outside searchmoves" if turn.ended else "late"
-        if turn or seat.state in (State.BACKING_OFF, State.DISABLED):
-            return "failed"
-        if seat.state is not State.READY:
-            return "still starting" if seat.state is State.STARTING else "late"
-        return "not asked" if seat.can_follow(self.inquiry.position) else "cannot play Chess960"
-
-    def _outcome(self, decision: Decision, ballots: Sequence[Ballot], absent: dict[int, str] | None = None) -> Outcome:
-        transcripts = [turn.transcript for turn in self.inquiry.turns()]
-        nodes, tbhits = sum(each.nodes for each in transcripts), sum(each.tbhits for each in transcripts)
-        missed = (self._bench.all_seats[number - 1] for number in absent or ())
-        faults = tuple(f"{seat.label} {seat.last_fault}" for seat in missed if seat.last_fault)
-        return Outcome(decision, ballots, absent or {}, nodes, tbhits, now() - self._began, faults)
+    def _outcome(self, decision: Decision, ballots: Sequence[Ballot], final: bool) -> Outcome:
+        return outcome_of(self._inquiry, decision, ballots, now() - self._began, final)

@@ -1,28 +1,24 @@
 """The pipes to one engine process, and every workaround for python-chess.
 
-python-chess starts, greets and pings the engine. Searches go through `send_line` and `listener`, because its own
+python-chess greets and pings the engine. Searches go through `send_line` and `listener`, because its own
 `play()` and `analysis()` can wait for ever on an engine that misbehaves.
 """
 
 import asyncio
 import contextlib
-import errno
 import logging
-import os
 import re
 import signal
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Self
 
 import chess.engine
 
 from synergy.clock import now
-from synergy.config import places
-from synergy.config.records import SEAT_MARKER, SeatConfig
-from synergy.options import did_you_mean
+from synergy.config.records import SeatConfig
 from synergy.seats import process, remote
+from synergy.seats.spawn import spawn
 from synergy.textfile import decode_line, shorten
 
 log = logging.getLogger("synergy")
@@ -31,11 +27,8 @@ LONGEST_LINE = 1 << 20
 # Stockfish with every move in MultiPV can reach about 50,000 lines in a second.
 FLOOD_LINES, FLOOD_BYTES = 100_000, 64 << 20
 OPTION_LINE = re.compile(r"option name (.+?) type (check|spin|combo|button|string)\b(.*)")
+CLOSE_AFTER_KILL = 0.2
 ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
-
-
-class StartError(Exception):
-    """The program could not be run at all."""
 
 
 class Link(chess.engine.UciProtocol):
@@ -52,16 +45,10 @@ class Link(chess.engine.UciProtocol):
         self._window_end, self._lines_seen, self._bytes_seen = 0.0, 0, 0
 
     @classmethod
-    async def open(cls, config: SeatConfig, label: str, is_seat: bool = True) -> Self:
-        process.prepare()
-        environment = {**os.environ, SEAT_MARKER: "1"} if is_seat else None
-        folder = config.folder if config.folder.is_dir() else None  # The configuration's folder may be gone by now.
-        try:
-            _, link = await cls.popen(
-                remote.command_line(config), cwd=folder, env=environment, **process.spawn_options()
-            )
-        except OSError as error:
-            raise StartError(_why_not_started(config, error)) from None
+    async def open(cls, config: SeatConfig, label: str) -> Self:
+        """Raises SeatError."""
+        link = cls()
+        await spawn(config, link)
         link.label = label
         if config.ssh:
             link._remote = config
@@ -83,7 +70,6 @@ class Link(chess.engine.UciProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        process.adopt(self.pid)
         assert self.transport is not None
         # asyncio sets aside 256 KB for every read, which costs more than reading a line does.
         output: Any = self.transport.get_pipe_transport(1)
@@ -190,8 +176,13 @@ class Link(chess.engine.UciProtocol):
         if not self._closed and self.transport:
             self._closed = True
             process.kill_tree(self.pid)
-            with contextlib.suppress(OSError):
-                self.transport.close()
+            # Closing polls the process. If that found it dead before asyncio did, asyncio would print a warning.
+            self.loop.call_later(CLOSE_AFTER_KILL, self._close_pipes)
+
+    def _close_pipes(self) -> None:
+        assert self.transport is not None
+        with contextlib.suppress(OSError):
+            self.transport.close()
 
     async def close(self) -> None:
         """A moment to leave by itself, so that it can save its files. Then the kill."""
@@ -200,6 +191,7 @@ class Link(chess.engine.UciProtocol):
         await asyncio.wait([self.returncode], timeout=0.25)
         self.kill()
         await asyncio.wait([self.returncode], timeout=0.25)
+        self._close_pipes()
 
 
 def read_option(line: str) -> chess.engine.Option | None:
@@ -215,21 +207,3 @@ def read_option(line: str) -> chess.engine.Option | None:
     text = text.strip().removeprefix("default").strip()
     default = text.lower() == "true" if kind == "check" else text
     return chess.engine.Option(name, kind, default, None, None, choices)
-
-
-def _why_not_started(config: SeatConfig, error: OSError) -> str:
-    program = config.command[0]
-    if config.ssh:
-        return f"ssh could not be run ({error.strerror}). Install the OpenSSH client."
-    if isinstance(error, FileNotFoundError) and not Path(program).exists():
-        if " -" in program:
-            remedy = " Write a program with arguments as a list: [program, argument]."
-        else:
-            nearby = (path.name for folder in (places.engines_folder(), config.folder) for path in folder.glob("*"))
-            remedy = did_you_mean(Path(program).name, ["stockfish", *nearby])
-        return f"'{program}' was not found.{remedy or ' Check the path, or run `synergy engines install`.'}"
-    if isinstance(error, PermissionError):
-        return f"'{program}' may not be run. Make it executable (chmod +x), or name the program and not its folder."
-    if error.errno in (errno.ENOEXEC, errno.ENOENT):
-        return f"'{program}' is not a program for this system. Use the build for your system and processor."
-    return f"'{program}' could not be run ({error.strerror})."

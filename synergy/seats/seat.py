@@ -10,10 +10,11 @@ import chess.engine
 
 from synergy.clock import now
 from synergy.config.records import SeatConfig
+from synergy.errors import SeatError
 from synergy.options import CHESS960, CLEAR_HASH, Value
-from synergy.pacing import Appetite
+from synergy.pacing import TimeUse
 from synergy.position import Position
-from synergy.seats.link import Link, StartError
+from synergy.seats.link import Link
 from synergy.seats.tuning import setoption, tune
 from synergy.seats.turn import Order, Turn
 from synergy.textfile import shorten
@@ -40,12 +41,12 @@ class State(enum.Enum):
 
 class Host(Protocol):
     def changed(self) -> None: ...
-    def say(self, text: str) -> None: ...
+    def tell(self, text: str) -> None: ...
     def restart_wait(self) -> float: ...
 
 
 class Seat:
-    def __init__(self, number: int, config: SeatConfig, host: Host, is_seat: bool = True) -> None:
+    def __init__(self, number: int, config: SeatConfig, host: Host) -> None:
         self.number, self.config = number, config
         self.label = f"seat {number} ({config.name})"
         self.state = State.OFF
@@ -57,17 +58,17 @@ class Seat:
         self.lost = False
         self.last_fault = ""
         self.complaints: list[str] = []
-        self.appetite = Appetite()
+        self.time_use = TimeUse()
         self.link: Link | None = None
-        self._host, self._is_seat = host, is_seat
-        self._wishes: Mapping[str, Value] = {}
+        self._host = host
+        self._wanted: Mapping[str, Value] = {}
         self._sent: dict[str, Value] = {}
-        self._chores: set[str] = set()
+        self._tasks: set[str] = set()
         self._chess960 = False
         self._good_turns = 0
         self._awaited_until = 0.0
         self._turn: Turn | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._preparing: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -85,35 +86,40 @@ class Seat:
         """The median of the last pings to a remote seat."""
         return sorted(self._round_trips)[len(self._round_trips) // 2] if self._round_trips else 0
 
+    @property
+    def engine_name(self) -> str:
+        """What the engine calls itself."""
+        return self.link.id.get("name", self.config.name) if self.link else self.config.name
+
     def can_follow(self, position: Position) -> bool:
         return position.command(self._chess960) is not None
 
-    def wish(self, wishes: Mapping[str, Value], threads: int = 1) -> None:
+    def configure(self, wanted: Mapping[str, Value], threads: int = 1) -> None:
         """Switch the seat on with these options. Unchanged ones cost nothing."""
         self.threads = threads
-        if wishes != self._wishes:
-            self._wishes = wishes
-            self._add_chore("options")
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._add_task("options")
         if self.state is State.OFF:
             self._prepare(PATIENCE_AT_START)
 
     def new_game(self) -> None:
-        self.appetite = Appetite()
-        self._add_chore("new game")
+        self.time_use = TimeUse()
+        self._add_task("new game")
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self.failures = 0
             self._prepare(PATIENCE_LATER)
 
     def clear_hash(self) -> None:
-        self._add_chore("clear hash")
+        self._add_task("clear hash")
 
     def revive(self) -> None:
         """One more try, now. It is not waited for."""
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self._prepare(0)
 
-    def _add_chore(self, chore: str) -> None:
-        self._chores.add(chore)
+    def _add_task(self, task: str) -> None:
+        self._tasks.add(task)
         if self.state is State.READY:
             self._prepare(PATIENCE_LATER)
 
@@ -121,19 +127,19 @@ class Seat:
         self._cancel_pending()
         self.state = State.STARTING
         self._awaited_until = now() + patience
-        self._task = asyncio.create_task(self._get_ready())
+        self._preparing = asyncio.create_task(self._get_ready())
 
     async def _get_ready(self) -> None:
         limit = PREPARE_LIMIT
-        if self.link and "options" not in self._chores:
-            limit = min(limit, 2 * PATIENCE_LATER + int(self._wishes.get("hash", 0)) / SLOWEST_CLEARING)
+        if self.link and "options" not in self._tasks:
+            limit = min(limit, 2 * PATIENCE_LATER + int(self._wanted.get("hash", 0)) / SLOWEST_CLEARING)
         try:
             async with asyncio.timeout(limit):
                 if self.link is None:
                     await self._start()
-                while self._chores:
-                    await self._do_chores()
-        except StartError as error:
+                while self._tasks:
+                    await self._do_tasks()
+        except SeatError as error:
             self._fail(f"could not start: {self.config.where and self.config.where + ': '}{error}")
         except TimeoutError:
             cause = f"was not ready after {limit:.0f} s"
@@ -145,14 +151,14 @@ class Seat:
             self._host.changed()
 
     async def _start(self) -> None:
-        link = self.link = await Link.open(self.config, self.label, self._is_seat)
+        link = self.link = await Link.open(self.config, self.label)
         self._sent, self._chess960 = {}, False
         link.on_fault = self._fail
         await link.initialize()
         # A new game that was asked for comes after the warm-up, so that the hash is really empty.
-        asked, self._chores = self._chores & {"new game"}, {"options"}
-        await self._do_chores()
-        self._chores |= asked
+        asked, self._tasks = self._tasks & {"new game"}, {"options"}
+        await self._do_tasks()
+        self._tasks |= asked
         # lc0 loads its network, and Stockfish finds its EvalFile wrong, only at the first `go`.
         warmed = asyncio.Event()
         turn = Turn(link, Position(), Order(depth=1), lambda _: warmed.set())
@@ -160,24 +166,24 @@ class Seat:
         turn.unless_ended(0.5, turn.stop)
         await warmed.wait()
 
-    async def _do_chores(self) -> None:
+    async def _do_tasks(self) -> None:
         link = self.link
         assert link is not None
-        chores, self._chores = self._chores, set()
-        tuning = tune(link.options.values(), self._wishes, self.config)
+        tasks, self._tasks = self._tasks, set()
+        tuning = tune(link.options.values(), self._wanted, self.config)
         for complaint in tuning.complaints:
             if complaint not in self.complaints:
                 self.complaints.append(complaint)
-                self._host.say(complaint)
+                self._host.tell(complaint)
         for name, value in tuning.values.items():
             if value != self._sent.get(name, link.options[name].default):
                 link.send_line(setoption(link.options[name], value))
                 self._sent[name] = value
         self._chess960 = any(name.lower() == CHESS960.name.lower() and on for name, on in tuning.values.items())
         button: chess.engine.Option | None = link.options.get(CLEAR_HASH.name)
-        if "new game" in chores or ("clear hash" in chores and button is None):
+        if "new game" in tasks or ("clear hash" in tasks and button is None):
             link.send_line("ucinewgame")
-        if "clear hash" in chores and button:
+        if "clear hash" in tasks and button:
             link.send_line(setoption(button))
         await link.ping()
         # Only now is the engine idle, so that a ping times nothing but the link.
@@ -211,7 +217,7 @@ class Seat:
         if self._good_turns >= GOOD_TURNS_TO_FORGIVE:
             self.failures, self.last_fault, self.lost = 0, "", False
         self.state = State.READY
-        if self._chores:
+        if self._tasks:
             self._prepare(PATIENCE_LATER)
         self._host.changed()
 
@@ -222,7 +228,7 @@ class Seat:
         self.failures += 1
         self.lost |= self.failures >= 2
         if fault != self.last_fault:
-            self._host.say(f"{self.label} {fault}")
+            self._host.tell(f"{self.label} {fault}")
         self.last_fault = fault
         if self.failures <= len(RESTART_DELAYS):
             self.state = State.BACKING_OFF
@@ -230,7 +236,7 @@ class Seat:
         else:
             self.state = State.DISABLED
             if self.failures == len(RESTART_DELAYS) + 1:
-                self._host.say(f"{self.label} keeps failing, and is left out until the next game")
+                self._host.tell(f"{self.label} keeps failing, and is left out until the next game")
         self._host.changed()
 
     def _restart(self) -> None:
@@ -239,9 +245,9 @@ class Seat:
     def _cancel_pending(self) -> None:
         if self._timer:
             self._timer.cancel()
-        if self._task and self._task is not asyncio.current_task():
-            self._task.cancel()
-        self._timer = self._task = None
+        if self._preparing and self._preparing is not asyncio.current_task():
+            self._preparing.cancel()
+        self._timer = self._preparing = None
 
     def _release(self) -> Link | None:
         self._cancel_pending()

@@ -81,7 +81,7 @@ class Transcript:
             spelling = next((key for key in self._by_move if position.move(key) == move), "")
         if len(self._by_rank) > 1:
             others = tuple(other for other in self._alternatives(seat, position, calibration) if other.move != move)
-        return Ballot(seat, move, self._line(spelling, calibration), ponder, others)
+        return Ballot(seat, move, position.snapshot(), self._line(spelling, calibration), ponder, others)
 
     def _alternatives(self, seat: int, position: Position, calibration: float) -> list[Ballot]:
         # In mid-iteration one move can hold two ranks; the one it displaced then fills the gap.
@@ -90,7 +90,7 @@ class Transcript:
         for text in spellings:
             move = position.move(text)
             if move and move not in ballots and (line := self._line(text, calibration)):
-                ballots[move] = Ballot(seat, move, line)
+                ballots[move] = Ballot(seat, move, position.snapshot(), line)
         return list(ballots.values())[: len(self._by_rank)]
 
     def _line(self, move: str, calibration: float) -> Line | None:

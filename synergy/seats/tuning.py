@@ -1,14 +1,15 @@
 """Which options each seat gets: its share of the totals, Synergy's own needs, and the user's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import chess.engine
 
 from synergy import options
-from synergy.config.records import THREAD_KEYS, SeatConfig
+from synergy.config.records import SHARED_KEYS, THREAD_KEYS, SeatConfig
 from synergy.options import EMPTY, Option, Settings, Value, did_you_mean, name_key
+from synergy.seats.shares import Share
 
 PASSED_ON: tuple[Option[Any], ...] = (
     *(options.MULTIPV, options.CHESS960, options.SHOW_WDL),
@@ -24,14 +25,6 @@ NEUTRAL: dict[str, Value] = {
 }
 
 
-@dataclass(frozen=True)
-class Share:
-    """One seat's part of `Threads` and `Hash`."""
-
-    threads: int = 1
-    hash: int = 16
-
-
 @dataclass
 class Tuning:
     """Option values under the engine's own names, and what could not be set as the user wrote it."""
@@ -40,38 +33,22 @@ class Tuning:
     complaints: list[str] = field(default_factory=list)
 
 
-def split(total: int, pinned: Sequence[int | None]) -> list[int]:
-    """At least 1 each. Pinned amounts come off first, and what does not divide evenly goes to the last seats."""
-    free = pinned.count(None)
-    each, spare = divmod(max(total - sum(filter(None, pinned)), free), free or 1)
-    shares = iter([each] * (free - spare) + [each + 1] * spare)
-    return [min(amount, total) if amount else next(shares) for amount in pinned]
-
-
-def equal_shares(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
-    threads = split(settings[options.THREADS], [seat.pinned(*THREAD_KEYS) for seat in seats])
-    hashes = split(settings[options.HASH], [seat.pinned("hash") for seat in seats])
-    return [Share(*pair) for pair in zip(threads, hashes, strict=True)]
-
-
-def remote_share(seat: SeatConfig) -> Share:
-    return Share(seat.pinned(*THREAD_KEYS) or 1, seat.pinned("hash") or options.HASH.default)
-
-
-def wishes(share: Share, settings: Settings, remote: bool) -> dict[str, Value]:
+def wanted_options(share: Share, settings: Settings, seat: SeatConfig) -> dict[str, Value]:
     shared: dict[str, Value] = {**dict.fromkeys(THREAD_KEYS, share.threads), "hash": share.hash}
-    passed = (option for option in PASSED_ON if not (remote and option is options.SYZYGY_PATH))
+    if seat.independent:
+        return {**shared, "OwnBook": False, options.CHESS960.name: settings[options.CHESS960]}
+    passed = (option for option in PASSED_ON if not (seat.ssh and option is options.SYZYGY_PATH))
     return {**shared, **NEUTRAL, **{option.name: settings[option] for option in passed}}
 
 
-def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], config: SeatConfig) -> Tuning:
+def tune(declared: Iterable[chess.engine.Option], wanted: Mapping[str, Value], config: SeatConfig) -> Tuning:
     """Only options that the engine has, within its ranges. The seat's own configuration has the last word."""
     by_key = {name_key(option.name): option for option in declared}
     tuning = Tuning()
-    for name, wish in wished.items():
+    for name, value in wanted.items():
         if option := by_key.get(name_key(name)):
             try:
-                tuning.values[option.name] = _fit(option, str(wish))
+                tuning.values[option.name] = _fit(option, str(value))
             except ValueError:
                 continue  # The same name with another meaning, such as a Contempt that is a list of choices.
     for own in config.options:
@@ -81,7 +58,7 @@ def tune(declared: Iterable[chess.engine.Option], wished: Mapping[str, Value], c
             if options.find_option(own.name):
                 hint = " Synergy has: set it for the council alone, in its `options` or with a match's --option-a."
             tuning.complaints.append(f"{own.where}: {config.name} has no option '{own.name}'.{hint}")
-        elif name_key(own.name) not in wished.keys() & {*THREAD_KEYS, "hash"}:  # Those went into the share.
+        elif name_key(own.name) not in SHARED_KEYS:  # Those went into the share.
             try:
                 value = tuning.values[option.name] = _fit(option, own.value)
             except ValueError as error:

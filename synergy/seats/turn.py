@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import chess
@@ -138,4 +139,4 @@ class Turn:
         if ballot.move not in self.order.moves:
             return None
         allowed = tuple(other for other in ballot.alternatives if other.move in self.order.moves)
-        return Ballot(ballot.seat, ballot.move, ballot.line, ballot.ponder, allowed)
+        return replace(ballot, alternatives=allowed)

@@ -4,22 +4,21 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from chess.engine import Score
 
 from synergy.batch import worker
-from synergy.batch.councils import LoneEngine, fingerprint, program_essence
+from synergy.batch.resume import engines_digest, fingerprint, program_facts
 from synergy.batch.runner import Batch
-from synergy.cli import terminal
-from synergy.config.records import SeatConfig
+from synergy.config.records import Config, SeatConfig
+from synergy.council import Council
 from synergy.errors import SynergyError
-from synergy.formats.epd import parse_line, position_of
+from synergy.formats.epd import parse_line, position_of, read_positions
 from synergy.formats.text import replacing, text_lines
 from synergy.model import Limits
-from synergy.options import CHESS960, Settings
-from synergy.seats.tuning import Share, wishes
 from synergy.seats.turn import Order
 from synergy.similarity.measures import MATE
 
@@ -50,26 +49,28 @@ def labels_of(seats: Sequence[SeatConfig]) -> list[str]:
     return labels
 
 
+def position_keys(file: Path, most: int | None) -> list[str]:
+    keys = list(dict.fromkeys(line.key for line, _ in islice(read_positions(file), most)))
+    if not keys:
+        raise SynergyError(f"{file} holds no positions.")
+    return keys
+
+
 def _ce(score: Score) -> int:
     moves = score.mate()
     return (score.score() or 0) if moves is None else MATE - (2 * moves - 1) if moves > 0 else -MATE - 2 * moves
 
 
-def search_positions(task: Task) -> list[str]:
-    return worker.run(_search_positions(task))
-
-
 async def _search_positions(task: Task) -> list[str]:
-    async with worker.borrowed(("engine", task.seat), lambda: LoneEngine(task.seat)) as engine:
-        return [f"{key} {await _operations(engine, key, task.limits)}" for key in task.positions]
+    async with worker.borrowed(Config.alone(task.seat)) as council:
+        return [f"{key} {await _operations(council, key, task.limits)}" for key in task.positions]
 
 
-async def _operations(engine: LoneEngine, key: str, limits: Limits) -> str:
+async def _operations(council: Council, key: str, limits: Limits) -> str:
     """`acd` comes last, and so marks a line as whole."""
     position = position_of(key)
     for _ in range(ATTEMPTS):
-        await engine.new_game(wishes(Share(), Settings({CHESS960: position.board.chess960}), remote=False))
-        turn = await engine.search(position, Order(limits.movetime, nodes=limits.nodes))
+        turn = await council.ask(council.seats[0], position, Order(limits.movetime, nodes=limits.nodes), fresh=True)
         if turn and (ballot := turn.ballot()):
             score = f" ce {_ce(ballot.line.score)};" if ballot.line else ""
             return f"bm {position.board.san(ballot.move)};{score} acd {ballot.line.depth if ballot.line else 0};"
@@ -87,15 +88,17 @@ def _claim(folder: Path, seats: Sequence[SeatConfig], names: Sequence[str], limi
             raise SynergyError(
                 f"{index} is not of this Synergy's format. Update Synergy, or give --out another folder."
             )
-        known = {file: entry["id"] for file, entry in run["files"].items()}
+        known = {file: (entry["id"], entry.get("digest")) for file, entry in run["files"].items()}
     except (ValueError, KeyError, TypeError, AttributeError):
         raise SynergyError(f"{index} is not a similarity run's. Give --out another folder.") from None
     files = [folder / f"{label}.epd" for label in labels_of(seats)]
     for file, seat, name in zip(files, seats, names, strict=True):
-        identity = fingerprint(program_essence(seat), limits.movetime, limits.nodes)
-        if file.exists() and file.stat().st_size and known.get(file.name) != identity:
+        identity = fingerprint(program_facts(seat), limits.movetime, limits.nodes)
+        digest = engines_digest([seat], [name])
+        if file.exists() and file.stat().st_size and known.get(file.name) not in ((identity, digest), (identity, None)):
             raise SynergyError(f"{file} holds results of another engine, options or limit. Give --out another folder.")
-        run["files"][file.name] = {"engine": name, "seconds": limits.movetime, "nodes": limits.nodes, "id": identity}
+        about = {"engine": name, "seconds": limits.movetime, "nodes": limits.nodes}
+        run["files"][file.name] = about | {"id": identity, "digest": digest}
     with replacing(index) as stream:
         json.dump(run, stream, indent=2)
     return files
@@ -122,12 +125,11 @@ def _tidy(file: Path, order: Sequence[str]) -> set[str]:
 def survey(
     batch: Batch,
     seats: Sequence[SeatConfig],
-    names: Sequence[str],
     positions: Sequence[str],
     limits: Limits,
     folder: Path,
 ) -> list[Path]:
-    files = _claim(folder, seats, names, limits)
+    files = _claim(folder, seats, batch.names_of(seats), limits)
     done = [_tidy(file, positions) for file in files]
     missing = [[key for key in positions if key not in searched] for searched in done]
 
@@ -137,11 +139,11 @@ def survey(
                 yield Task(engine, seat, limits, tuple(keys[start : start + POSITIONS_PER_TASK]))
 
     total = len(seats) * len(positions)
-    with terminal.progress("Positions", total, total - sum(map(len, missing))) as advance:
-        for task, lines in batch.results(search_positions, tasks()):
-            with files[task.engine].open("a", encoding="utf-8", newline="\n") as stream:
-                stream.write("\n".join(lines) + "\n")
-            advance(len(lines), task.seat.name)
+    batch.progress.begin("Positions", total, total - sum(map(len, missing)))
+    for task, lines in batch.results(_search_positions, tasks()):
+        with files[task.engine].open("a", encoding="utf-8", newline="\n") as stream:
+            stream.write("\n".join(lines) + "\n")
+        batch.progress.advance(len(lines), task.seat.name)
     for file in files:
         _tidy(file, positions)
     return files

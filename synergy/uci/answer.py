@@ -5,12 +5,14 @@ import logging
 from collections.abc import Callable, Sequence
 
 from synergy.clock import now
-from synergy.options import STRATEGY
+from synergy.council import Council
+from synergy.options import SHOW_WDL
+from synergy.outcome import Outcome
 from synergy.position import Position
-from synergy.search.search import Outcome, Search
+from synergy.search.search import Search
 from synergy.uci.report import Reporter, game_over_line, info_string
-from synergy.uci.setup import Setup
 from synergy.uci.wire import Go
+from synergy.voting.fallback import own_ballot
 
 log = logging.getLogger("synergy")
 
@@ -24,7 +26,7 @@ class Answer:
 
     def __init__(
         self,
-        setup: Setup,
+        council: Council,
         position: Position | None,
         go: Go,
         stamp: float,
@@ -32,23 +34,34 @@ class Answer:
         decided: Callable[[], None],
     ) -> None:
         self._write, self._decided, self._stamp = write, decided, stamp
-        self._setup = setup
-        self._kind = "analysis" if go.waits_for_stop else "ponder miss" if go.ponder else "move"
+        self._council, self._position, self._go = council, position, go
+        self._pondering = go.ponder
         self._loop = asyncio.get_running_loop()
         self._search: Search | None = None
         self._outcome: Outcome | None = None
         self._delivered = False
         self._last_write = stamp
-        if position and any(position.board.generate_legal_moves()):
-            limits = go.limits(position)
-            if illegal := [text for text in go.searchmoves if not position.move(text)]:
-                write([info_string(f"ignored illegal searchmoves: {' '.join(illegal)[:80]}")])
-            self._search = Search(setup.council, position, limits, setup.settings, stamp)
-            self._reporter = Reporter(position.board, setup.settings, setup.names)
-        elif position:
-            write([game_over_line(position.board, setup.settings)])
+        try:
+            self._prepare()
+        except Exception as error:
+            self._report(error)
         self._task = asyncio.create_task(self._run())
         self._ticker = self._loop.call_later(PROGRESS_EVERY, self._tick)
+
+    def _prepare(self) -> None:
+        position, settings = self._position, self._council.settings
+        if position and any(position.board.generate_legal_moves()):
+            if illegal := [text for text in self._go.searchmoves if not position.move(text)]:
+                self._write([info_string(f"ignored illegal searchmoves: {' '.join(illegal)[:80]}")])
+            self._reporter = Reporter(settings[SHOW_WDL])
+            self._search = self._council.search(position, self._go.limits(position), self._stamp)
+        elif position:
+            self._write([game_over_line(position.board, settings)])
+
+    def _report(self, error: Exception) -> None:
+        """A fault of ours may cost the search or the report, but not the game."""
+        log.exception("the answer failed")
+        self._write([info_string(f"internal error, please report it: {error!r}")])
 
     async def _run(self) -> None:
         try:
@@ -74,7 +87,7 @@ class Answer:
         await asyncio.wait([self._task], timeout=0.2)
 
     def ponderhit(self, stamp: float) -> None:
-        self._kind = "move"
+        self._pondering = False
         if self._search:
             self._search.ponderhit(stamp)
 
@@ -94,19 +107,18 @@ class Answer:
     def deliver(self) -> None:
         self._delivered = True
         self._ticker.cancel()
-        if self._search is None:
-            self._write(["bestmove 0000"])
-            return
+        outcome, lines = self._outcome, []
         try:
-            outcome = self._outcome or self._search.outcome()
-            lines = self._reporter.final(outcome)
+            if self._search:
+                outcome = outcome or self._search.outcome()
+                lines = self._reporter.final(outcome)
         except Exception as error:
-            # A fault of ours in the vote or the report may cost the report, but not the game.
-            log.exception("the vote failed")
-            move = self._search.emergency().move
-            self._write([info_string(f"internal error, please report it: {error!r}"), f"bestmove {move.uci()}"])
-            return
-        self._write(lines)
-        if journal := self._setup.journal:
-            inquiry, strategy = self._search.inquiry, self._search.inquiry.settings[STRATEGY]
-            journal.add(inquiry.position, inquiry.limits, outcome, self._kind, strategy, self._setup.names)
+            self._report(error)
+        self._write(lines or [f"bestmove {outcome.move if outcome else self._any_move()}"])
+        if outcome:
+            analysis = self._go.waits_for_stop
+            self._council.record(outcome, "analysis" if analysis else "ponder miss" if self._pondering else "move")
+
+    def _any_move(self) -> str:
+        moves = list(self._position.board.legal_moves) if self._position else []
+        return own_ballot(self._position.snapshot(), moves).move.uci() if self._position and moves else "0000"

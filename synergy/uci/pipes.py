@@ -1,7 +1,6 @@
 """Standard input and output."""
 
 import asyncio
-import logging
 import os
 import select
 import sys
@@ -10,8 +9,6 @@ from collections.abc import Callable, Sequence
 
 from synergy.clock import now
 from synergy.textfile import decode_line
-
-log = logging.getLogger("synergy")
 
 LONGEST_LINE = 1_000_000
 
@@ -92,6 +89,3 @@ class Output:
             except OSError:
                 self._closed()
                 return
-        if log.isEnabledFor(logging.DEBUG):
-            for line in lines:
-                log.debug("GUI: << %s", line)

@@ -7,13 +7,11 @@ import chess
 from chess.engine import Score
 
 from synergy import options
-from synergy.model import Ballot, Line
+from synergy.model import Ballot
 from synergy.options import EMPTY, Option, Settings
+from synergy.outcome import Outcome
 from synergy.position import playable_pv
-from synergy.scores import pooled_wdl
-from synergy.search.search import Outcome
 from synergy.voting.fallback import own_ballot
-from synergy.voting.ranking import ranked_groups
 
 
 def info_string(text: str) -> str:
@@ -43,72 +41,62 @@ def game_over_line(board: chess.Board, settings: Settings) -> str:
 class Reporter:
     """The lines of one search."""
 
-    def __init__(self, board: chess.Board, settings: Settings, names: Sequence[str]) -> None:
-        self._board, self._settings, self._names = board, settings, names
+    def __init__(self, show_wdl: bool) -> None:
+        self._show_wdl = show_wdl
         self._depth = 1
         self._shown: object = None
 
     def progress(self, outcome: Outcome) -> list[str]:
         """The provisional lines, or nothing if the GUI has seen them."""
-        groups = ranked_groups(outcome.decision, outcome.ballots, self._settings[options.MULTIPV])
-        showing = [group[0].line for group in groups]
+        showing = [(line.backers[0].line, line.score) for line in outcome.lines]
         if showing == self._shown:
             return []
         self._shown = showing
-        return self._scored_lines(outcome, groups)[0]
+        return self._scored_lines(outcome)
 
     def final(self, outcome: Outcome) -> list[str]:
-        decision = outcome.decision
-        said = {ballot.seat: self._ballot_text(ballot) for ballot in outcome.ballots}
-        said |= {seat: f"no ballot ({why})" for seat, why in outcome.absent.items()}
-        votes = [f"info string seat {seat} {self._names[seat - 1]}: {said[seat]}" for seat in sorted(said)]
-        groups = ranked_groups(decision, outcome.ballots, self._settings[options.MULTIPV])
-        scored, pv = self._scored_lines(outcome, groups)
-        move = decision.move.uci()
-        reply = pv[1:2] if len(pv) > 1 else self._expected_reply(groups[0])
+        said = {ballot.seat: _ballot_text(ballot) for ballot in outcome.ballots}
+        said |= {seat: f"no ballot ({why})" for seat, why in outcome.absent}
+        votes = [f"info string seat {seat} {outcome.seats[seat - 1]}: {said[seat]}" for seat in sorted(said)]
+        move, reply = outcome.move.uci(), outcome.pv[1:2] or _expected_reply(outcome.lines[0].backers)
         return [
             *votes,
-            f"info string {decision.rule}: {move}, {decision.reason}",
-            *scored,
+            f"info string {outcome.rule}: {move}, {outcome.reason}",
+            *self._scored_lines(outcome),
             f"bestmove {move} ponder {reply[0].uci()}" if reply else f"bestmove {move}",
         ]
 
-    @staticmethod
-    def _ballot_text(ballot: Ballot) -> str:
-        return f"{ballot.move.uci()} {score_text(ballot.line.score) if ballot.line else 'unscored'}"
-
-    def _expected_reply(self, backers: Sequence[Ballot]) -> list[chess.Move]:
-        for ballot in backers:
-            for text in (*(ballot.line.pv[1:2] if ballot.line else ()), ballot.ponder):
-                if text and (reply := playable_pv(self._board, (ballot.move.uci(), text))[1:]):
-                    return reply
-        return []
-
-    def _scored_lines(self, outcome: Outcome, groups: Sequence[Sequence[Ballot]]) -> tuple[list[str], list[chess.Move]]:
-        """A complete set in rank order, and the first line's PV."""
-        lines = [self._line_of(group[0]) for group in groups]
+    def _scored_lines(self, outcome: Outcome) -> list[str]:
+        """A complete set in rank order."""
         # One depth that never falls: En Croissant drops any other set, and each seat counts depth in its own way.
-        self._depth = max(self._depth, lines[0].depth)
+        self._depth = max(self._depth, outcome.lines[0].backers[0].depth or 0)
         milliseconds = max(1, round(outcome.seconds * 1000))
         totals = (
             f"nodes {outcome.nodes} nps {outcome.nodes * 1000 // milliseconds} "
             f"tbhits {outcome.tbhits} time {milliseconds}"
         )
-        texts, pvs = [], []
-        for rank, (group, line) in enumerate(zip(groups, lines, strict=True), 1):
-            score = score_text(line.score)
-            if self._settings[options.SHOW_WDL]:
-                wdl = pooled_wdl(line, group, self._board)
+        texts = []
+        for rank, line in enumerate(outcome.lines, 1):
+            # GUIs want a score with every move. Where no seat gave one, the material count stands in.
+            scored = line if line.score is not None else own_ballot(outcome.position, [line.move])
+            assert scored.score is not None
+            score, searched = score_text(scored.score), line.backers[0].line
+            if self._show_wdl and (wdl := scored.wdl):
                 score += f" wdl {wdl.wins} {wdl.draws} {wdl.losses}"
-            pvs.append(playable_pv(self._board, line.pv))
             texts.append(
-                f"info depth {self._depth} seldepth {max(line.seldepth, self._depth)} multipv {rank} "
-                f"score {score} {totals} pv {' '.join([move.uci() for move in pvs[-1]])}"
+                f"info depth {self._depth} seldepth {max(searched.seldepth if searched else 0, self._depth)} "
+                f"multipv {rank} score {score} {totals} pv {' '.join([move.uci() for move in line.pv])}"
             )
-        return texts, pvs[0]
+        return texts
 
-    def _line_of(self, ballot: Ballot) -> Line:
-        # GUIs want a score with every move. Where no seat gave one, the material count stands in.
-        line = ballot.line or own_ballot(self._board, [ballot.move]).line
-        assert line is not None
-        return line
+
+def _ballot_text(ballot: Ballot) -> str:
+    return f"{ballot.move.uci()} {score_text(ballot.line.score) if ballot.line else 'unscored'}"
+
+
+def _expected_reply(backers: Sequence[Ballot]) -> list[chess.Move]:
+    for ballot in backers:
+        for text in (*(ballot.line.pv[1:2] if ballot.line else ()), ballot.ponder):
+            if text and (reply := playable_pv(ballot.position.board(), (ballot.move.uci(), text))[1:]):
+                return reply
+    return []

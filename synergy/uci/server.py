@@ -1,33 +1,40 @@
 """Carries out the state table's actions. One asyncio loop owns all state."""
 
 import asyncio
-import contextlib
 import logging
 import signal
 import sys
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from synergy import __version__, options
+from synergy.config.records import Config
 from synergy.errors import PositionError
+from synergy.logfile import log_loop_error
 from synergy.position import Position
 from synergy.uci import wire
 from synergy.uci.answer import Answer
+from synergy.uci.launch import Launch
 from synergy.uci.pipes import Output, read_input
 from synergy.uci.report import info_string
-from synergy.uci.setup import Launch, Setup
+from synergy.uci.setup import Setup
 from synergy.uci.state import Action, Do, Table
 
 log = logging.getLogger("synergy")
 
 
 class Server:
-    def __init__(self, launch: Launch) -> None:
-        self._ended = asyncio.Event()
-        self._output = Output(closed=self._ended.set)
+    """`write` takes the lines for the GUI, and `hear` is given the GUI's."""
+
+    def __init__(
+        self, launch: Launch, config: Config, fault: str | None, write: Callable[[Sequence[str]], None]
+    ) -> None:
+        self.ended = asyncio.Event()
+        self._output = write
         self._table = Table()
         # GUIs skip whatever comes before `uciok`.
         self._held_back: list[str] | None = []
-        self._setup = Setup(launch, self._say)
+        self._setup = Setup(launch, config, fault, self._say)
+        self._council = self._setup.council
         self._wanted = wire.SetPosition()
         self._position: Position | None = Position()
         self._answer: Answer | None = None
@@ -36,35 +43,32 @@ class Server:
         self._debug = False
 
     async def run(self) -> None:
-        loop = asyncio.get_running_loop()
-        loop.set_exception_handler(self._internal_error)
-        if sys.platform != "win32":
-            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-                loop.add_signal_handler(number, self._ended.set)
-        read_input(self._hear, self._ended.set)
         try:
-            await self._ended.wait()
+            await self.ended.wait()
             self._pay_readyoks()
             if self._answer:
                 await self._answer.finish()
                 self._bestmove()
         finally:
-            await self._setup.close()
+            await self._council.close()
 
-    def _internal_error(self, _loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        log.error("%s", context["message"], exc_info=context.get("exception"))
+    def _write(self, lines: Sequence[str]) -> None:
+        self._output(lines)
+        if log.isEnabledFor(logging.DEBUG):
+            for line in lines:
+                log.debug("GUI: << %s", line)
 
     def _say(self, text: str) -> None:
         if self._held_back is None:
-            self._output.write([info_string(text)])
+            self._write([info_string(text)])
         else:
             self._held_back.append(info_string(text))
 
-    def _hear(self, lines: list[tuple[str, bool]], stamp: float) -> None:
+    def hear(self, lines: list[tuple[str, bool]], stamp: float) -> None:
         for line, whole in lines:
             log.debug("GUI: >> %s", line)
             command = wire.parse(line) if whole else wire.overlong(line)
-            if command is None or self._ended.is_set():
+            if command is None or self.ended.is_set():
                 continue
             # Arena may greet with `xboard`, and takes any answer to it for a yes.
             if self._held_back is not None and whole and isinstance(command, wire.Ignored):
@@ -75,9 +79,9 @@ class Server:
 
     def _open(self) -> None:
         if self._held_back is not None:
-            self._output.write(self._held_back)
+            self._write(self._held_back)
             self._held_back = None
-            self._setup.start()
+            self._council.start()
 
     def _carry_out(self, actions: list[Action]) -> None:
         for action in actions:
@@ -102,12 +106,12 @@ class Server:
                 self._answer.ponderhit(stamp)
             case Action(Do.READY_NOW | Do.READY_WHEN_SETTLED):
                 self._readyoks_owed += 1
-                if action.do is Do.READY_NOW or not self._setup.council.awaited_until():
+                if action.do is Do.READY_NOW or not self._council.pool.awaited_until():
                     self._pay_readyoks()
                 elif self._settling is None:
                     self._settling = asyncio.create_task(self._settle())
             case Action(Do.SHUT_DOWN):
-                self._ended.set()
+                self.ended.set()
 
     def _apply(self, command: wire.Command | None) -> None:
         match command:
@@ -117,17 +121,17 @@ class Server:
                 self._setup.set_option(name, value)
             case wire.Simple("uci"):
                 identity = [f"id name Synergy {__version__}", "id author the Synergy developers"]
-                self._output.write([*identity, *self._setup.declarations(), "uciok"])
+                self._write([*identity, *self._setup.declarations(), "uciok"])
                 self._open()
             case wire.Simple("ucinewgame"):
-                self._setup.new_game()
+                self._council.new_game()
             case wire.Debug(on):
                 self._debug = on
             case wire.Ignored(reason):
                 self._say(reason)
 
     def _set_position(self, wanted: wire.SetPosition) -> None:
-        chess960 = self._setup.settings[options.CHESS960]
+        chess960 = self._council.settings[options.CHESS960]
         position, self._position, self._wanted = self._position, None, wanted
         try:
             if wanted.fault:
@@ -141,18 +145,18 @@ class Server:
 
     def _start(self, go: wire.Go, stamp: float) -> None:
         self._pay_readyoks()
-        if self._position and self._position.board.chess960 != self._setup.settings[options.CHESS960]:
+        if self._position and self._position.board.chess960 != self._council.settings[options.CHESS960]:
             self._set_position(self._wanted)
         for remark in (*go.ignored, *filter(None, [self._setup.fault])):
             self._say(remark)
         if self._position is None:
             self._say("there is no valid position to search")
-        self._answer = Answer(self._setup, self._position, go, stamp, self._output.write, self._decided)
+        self._answer = Answer(self._council, self._position, go, stamp, self._write, self._decided)
         if self._debug:
             self._say(self._answer.plan())
 
     def _decided(self) -> None:
-        if not self._ended.is_set():
+        if not self.ended.is_set():
             self._carry_out(self._table.search_decided())
 
     def _bestmove(self) -> None:
@@ -161,21 +165,25 @@ class Server:
             answer.deliver()
 
     async def _settle(self) -> None:
-        # A new `Config File` can replace the council meanwhile.
-        while self._setup.council.awaited_until():
-            await self._setup.council.settled()
+        # A new `Config File` can replace the seats meanwhile.
+        while self._council.pool.awaited_until():
+            await self._council.pool.settled()
         self._settling = None
         self._pay_readyoks()
 
     def _pay_readyoks(self) -> None:
         if self._readyoks_owed:
-            self._output.write(["readyok"] * self._readyoks_owed)
+            self._write(["readyok"] * self._readyoks_owed)
             self._readyoks_owed = 0
 
 
-def serve(launch: Launch) -> None:
-    async def run() -> None:
-        await Server(launch).run()
-
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(run())
+async def serve_pipes(launch: Launch, config: Config, fault: str | None) -> None:
+    """On standard input and output."""
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(log_loop_error)
+    server: Server = Server(launch, config, fault, Output(closed=lambda: server.ended.set()).write)
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            loop.add_signal_handler(number, server.ended.set)
+    read_input(server.hear, server.ended.set)
+    await server.run()

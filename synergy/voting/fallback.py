@@ -6,14 +6,15 @@ import chess
 from chess.engine import Cp, Mate, Score
 
 from synergy.model import Ballot, Line
+from synergy.position import Snapshot
 from synergy.scores import PIECE_VALUES, material
 
 
-def own_ballot(board: chess.Board, moves: Sequence[chess.Move]) -> Ballot:
+def own_ballot(position: Snapshot, moves: Sequence[chess.Move]) -> Ballot:
     """The best of the moves by a mate in one, else by material once the moved piece has been taken back."""
-    board = board.copy(stack=False)
+    board = position.board()
     score, move = max(((_judge(board, move), move) for move in moves), key=lambda pair: pair[0])
-    return Ballot(0, move, Line(score, (move.uci(),), depth=1))
+    return Ballot(0, move, position, Line(score, (move.uci(),), depth=1))
 
 
 def _judge(board: chess.Board, move: chess.Move) -> Score:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from synergy.model import Ballot, Decision
-from synergy.scores import best_scored, mate_for_us
-from synergy.voting.groups import led_by
+from synergy.scores import mate_for_us
+from synergy.voting.groups import best_scored, led_by
 
 BOSS = 1
 BEYOND_CENTIPAWNS = 10**10

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import chess
+from chess.engine import Cp, Score
 
 from synergy.model import Ballot, Decision
 
@@ -15,6 +16,16 @@ def group_by_move(ballots: Iterable[Ballot]) -> list[Group]:
     for ballot in ballots:
         groups.setdefault(ballot.move, []).append(ballot)
     return list(groups.values())
+
+
+def rank(ballot: Ballot) -> tuple[bool, Score]:
+    """A sort key under which no score is below every score."""
+    return (True, ballot.line.score) if ballot.line else (False, Cp(0))
+
+
+def best_scored(ballots: Iterable[Ballot]) -> Ballot:
+    """Between equal scores, the lowest-numbered seat's."""
+    return max(ballots, key=lambda ballot: (rank(ballot), -ballot.seat))
 
 
 def speaker(group: Group) -> Ballot:

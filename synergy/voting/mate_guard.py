@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import chess
-
 from synergy.model import Ballot, Decision
-from synergy.position import playable_pv
-from synergy.scores import best_scored, mate_for_us
-from synergy.voting.groups import won_by
+from synergy.scores import mate_for_us
+from synergy.voting.groups import best_scored, won_by
 
 
-def guard_mate(decision: Decision, ballots: Sequence[Ballot], board: chess.Board) -> Decision:
-    shown = [ballot for ballot in ballots if _shows_mate(ballot, board)]
+def guard_mate(decision: Decision, ballots: Sequence[Ballot]) -> Decision:
+    shown = [ballot for ballot in ballots if _shows_mate(ballot)]
     if not shown:
         return decision
     finder = best_scored(shown)
@@ -24,10 +21,10 @@ def guard_mate(decision: Decision, ballots: Sequence[Ballot], board: chess.Board
     return won_by([finder], "mate guard", f"seat {finder.seat} shows a mate in {moves}")
 
 
-def _shows_mate(ballot: Ballot, board: chess.Board) -> bool:
-    if ballot.line is None or mate_for_us(ballot.score) is None:
+def _shows_mate(ballot: Ballot) -> bool:
+    if mate_for_us(ballot.score) is None:
         return False
-    end = board.copy(stack=False)
-    for move in playable_pv(board, ballot.line.pv):
+    end = ballot.position.board()
+    for move in (pv := ballot.pv):
         end.push(move)
-    return end.turn != board.turn and end.is_checkmate()
+    return len(pv) % 2 == 1 and end.is_checkmate()

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from synergy.model import Ballot, Decision
-from synergy.scores import best_scored, rank
-from synergy.voting.groups import group_by_move, speaker, won_by
+from synergy.voting.groups import best_scored, group_by_move, rank, speaker, won_by
 
 
 def nine_rules(ballots: Sequence[Ballot], arbiter_seat: int) -> Decision:

@@ -2,11 +2,27 @@
 
 from collections.abc import Sequence
 
+import chess
+
 from synergy.model import Ballot, Decision
+from synergy.outcome import Variation
+from synergy.position import playable_pv
 from synergy.voting.groups import Group, backers, group_by_move
 
 
-def ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
+def ranked_lines(
+    decision: Decision, ballots: Sequence[Ballot], count: int, board: chess.Board
+) -> tuple[Variation, ...]:
+    """`board` has the game's history, so that no line runs on past a repetition."""
+    lines = []
+    for group in _ranked_groups(decision, ballots, count):
+        shown = group[0]
+        pv = playable_pv(board, shown.line.pv) if shown.line else []
+        lines.append(Variation(tuple(group), tuple(pv or [shown.move])))
+    return tuple(lines)
+
+
+def _ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
     """Up to `count` moves, each as the ballots that score it, the one to show first. The decision leads."""
     if decision.authority and (count == 1 or decision.authority[0].alternatives):
         ballots = decision.authority

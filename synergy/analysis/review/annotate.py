@@ -7,9 +7,7 @@ import chess
 import chess.pgn
 from chess.engine import PovScore
 
-from synergy.formats import notation
-from synergy.position import playable_pv
-from synergy.report.page import Record
+from synergy.outcome import Outcome
 
 # By the expected score that the move gave away, where a win is 1.
 VERDICTS = (
@@ -21,13 +19,13 @@ MARKS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 BETTER_LINE = 8
 
 
-def _expectations(record: Record | None) -> dict[int, float]:
-    """Each seat's expected score for the side to move. Scouts only glance, so theirs do not count."""
-    ballots = [] if record is None else [record] if record["rule"] in ("arbiter", "scout") else record["ballots"]
-    return {each["seat"]: (each["wdl"][0] + each["wdl"][1] / 2) / 1000 for each in ballots if each["wdl"]}
+def _expectations(outcome: Outcome | None) -> dict[int, float]:
+    """Each seat's expected score for the side to move. Scouts search too briefly for theirs to count."""
+    ballots = outcome.decision.authority or outcome.ballots if outcome else ()
+    return {ballot.seat: wdl.expectation() for ballot in ballots if (wdl := ballot.wdl)}
 
 
-def _loss(before: Record | None, after: Record | None, board: chess.Board) -> float:
+def _loss(before: Outcome | None, after: Outcome | None, board: chess.Board) -> float:
     """The board shows the position after the move. Each seat is compared with itself, as some are always hopeful."""
     ours, theirs = _expectations(before), _expectations(after)
     if outcome := board.outcome():
@@ -35,17 +33,17 @@ def _loss(before: Record | None, after: Record | None, board: chess.Board) -> fl
     return round(median([ours[seat] - (1 - theirs[seat]) for seat in ours if seat in theirs] or [0]), 6)
 
 
-def annotate(game: chess.pgn.Game, decisions: Mapping[int, Record]) -> int:
+def annotate(game: chess.pgn.Game, decisions: Mapping[int, Outcome]) -> int:
     """Returns how many [%eval] figures of the owner's were replaced."""
     board, replaced = game.board(), 0
     for ply, node in enumerate(list(game.mainline())):
         before, after = decisions.get(ply), decisions.get(ply + 1)
-        better = playable_pv(board, before["pv"][:BETTER_LINE] or [before["move"]]) if before else []
+        better = before.pv[:BETTER_LINE] if before else ()
         better_san = board.san(better[0]) if better and better[0] != node.move else None
         board.push(node.move)
-        if after and (score := notation.score_in(after)) is not None:
+        if after and after.score is not None:
             replaced += node.eval() is not None
-            node.set_eval(PovScore(score, board.turn))
+            node.set_eval(PovScore(after.score, board.turn))
         loss = _loss(before, after, board) if better_san else 0
         for least, nag, word in VERDICTS:
             if loss >= least:

@@ -8,23 +8,23 @@ from typing import TextIO
 import chess.pgn
 
 from synergy.analysis.review.annotate import MARKS, annotate
-from synergy.analysis.review.store import Spot, Store
+from synergy.analysis.review.store import GamePosition, Store
 from synergy.formats.pgn import GameError, RawGame, main_line, raw_games, start_of
 from synergy.report.page import ShownGame
 
 COMMAND = re.compile(r"\[%[^\]]*\]")
 
 
-def _spots(raw: RawGame, game: chess.pgn.Game) -> Iterator[Spot]:
+def _positions(raw: RawGame, game: chess.pgn.Game) -> Iterator[GamePosition]:
     moves, start = main_line(raw, game), start_of(game)
     for ply in range(len(moves) + any(game.end().board().generate_legal_moves())):
-        yield Spot(start.fen, start.board.chess960, " ".join(moves[:ply]))
+        yield GamePosition(start.fen, start.board.chess960, " ".join(moves[:ply]))
 
 
-def spots_in(path: Path, warn: Callable[[str], None]) -> Iterator[Spot]:
+def positions_in(path: Path, warn: Callable[[str], None]) -> Iterator[GamePosition]:
     for raw in raw_games(path):
         try:
-            yield from _spots(raw, raw.parse())
+            yield from _positions(raw, raw.parse())
         except GameError as error:
             warn(f"{path.name}: {error}. It is not reviewed.")
 
@@ -45,7 +45,9 @@ class Writer:
             try:
                 game = raw.parse()
                 decisions = {
-                    ply: record for ply, spot in enumerate(_spots(raw, game)) if (record := self._store.get(spot))
+                    ply: outcome
+                    for ply, position in enumerate(_positions(raw, game))
+                    if (outcome := self._store.get(position))
                 }
             except GameError:
                 self._write(raw.text)

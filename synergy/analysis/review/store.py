@@ -4,16 +4,19 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from synergy.formats.journal_reader import StoredOutcome
+from synergy.journal import outcome_json
+from synergy.outcome import Outcome
 from synergy.position import Position
 
 # Part of the file's name: unfinished work of another version is not mixed in.
-VERSION = 1
+VERSION = 2
 PAGE = 200
 
 
-class Spot(NamedTuple):
+class GamePosition(NamedTuple):
     """A position with the moves that led to it, since a repetition changes its worth."""
 
     fen: str | None
@@ -21,9 +24,7 @@ class Spot(NamedTuple):
     moves: str
 
     def position(self) -> Position:
-        position = Position(self.fen, self.chess960)
-        position.follow(self.moves.split())
-        return position
+        return Position.reached(self.fen, self.chess960, self.moves.split())
 
 
 class Store:
@@ -31,31 +32,34 @@ class Store:
         self._path = path
         self._base = sqlite3.connect(path)
         self._base.execute("PRAGMA synchronous = OFF")
-        self._base.execute("CREATE TABLE IF NOT EXISTS spot (key TEXT UNIQUE, record TEXT)")
+        self._base.execute("CREATE TABLE IF NOT EXISTS position (key TEXT UNIQUE, record TEXT)")
 
-    def plan(self, spots: Iterable[Spot]) -> tuple[int, int]:
+    def plan(self, positions: Iterable[GamePosition]) -> tuple[int, int]:
         """How many there are, and how many of them are done."""
         with self._base:
-            self._base.execute("DELETE FROM spot WHERE record IS NULL")
+            self._base.execute("DELETE FROM position WHERE record IS NULL")
             self._base.executemany(
-                "INSERT OR IGNORE INTO spot (key) VALUES (?)", ([json.dumps(spot)] for spot in spots)
+                "INSERT OR IGNORE INTO position (key) VALUES (?)", ([json.dumps(position)] for position in positions)
             )
-        total, done = self._base.execute("SELECT count(*), count(record) FROM spot").fetchone()
+        total, done = self._base.execute("SELECT count(*), count(record) FROM position").fetchone()
         return total, done
 
-    def waiting(self) -> Iterator[Spot]:
-        query, last = "SELECT rowid, key FROM spot WHERE record IS NULL AND rowid > ? ORDER BY rowid LIMIT ?", 0
+    def waiting(self) -> Iterator[GamePosition]:
+        query, last = "SELECT rowid, key FROM position WHERE record IS NULL AND rowid > ? ORDER BY rowid LIMIT ?", 0
         while rows := self._base.execute(query, (last, PAGE)).fetchall():
             last = rows[-1][0]
-            yield from (Spot(*json.loads(key)) for _, key in rows)
+            yield from (GamePosition(*json.loads(key)) for _, key in rows)
 
-    def put(self, spot: Spot, record: dict[str, Any]) -> None:
+    def put(self, position: GamePosition, outcome: Outcome) -> None:
+        record = outcome_json(outcome)
         with self._base:
-            self._base.execute("UPDATE spot SET record = ? WHERE key = ?", (json.dumps(record), json.dumps(spot)))
+            self._base.execute(
+                "UPDATE position SET record = ? WHERE key = ?", (json.dumps(record), json.dumps(position))
+            )
 
-    def get(self, spot: Spot) -> dict[str, Any] | None:
-        row = self._base.execute("SELECT record FROM spot WHERE key = ?", [json.dumps(spot)]).fetchone()
-        return json.loads(row[0]) if row and row[0] else None
+    def get(self, position: GamePosition) -> Outcome | None:
+        row = self._base.execute("SELECT record FROM position WHERE key = ?", [json.dumps(position)]).fetchone()
+        return StoredOutcome.model_validate_json(row[0]).outcome(position.position()) if row and row[0] else None
 
     def close(self) -> None:
         self._base.close()

@@ -1,29 +1,22 @@
-"""One position: the live vote, then the cross-check."""
+"""What `analyse` prints."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import chess
 from chess.engine import Cp
 from rich.console import Group
-from rich.live import Live
 from rich.text import Text
 
-from synergy import options
-from synergy.analysis.crosscheck import Scores, cross_check
-from synergy.batch.councils import CouncilSpec, SittingCouncil
+from synergy.analysis.crosscheck import Scores
+from synergy.analysis.position import Analysis
+from synergy.analysis.suite import SuiteResult
 from synergy.cli import terminal
-from synergy.errors import SynergyError
 from synergy.formats import notation
-from synergy.journal import decision_record
-from synergy.model import Limits
-from synergy.position import Position
-from synergy.scores import line_wdl
-from synergy.search.search import Outcome
+from synergy.journal import outcome_json, score_json
+from synergy.outcome import Outcome
 from synergy.voting.groups import group_by_move
 
-REFRESH = 0.25
 BAR_WIDTH, PLIES_SHOWN = 10, 8
 
 
@@ -36,17 +29,17 @@ def _wdl_bar(wdl: Sequence[int] | None) -> str:
     return f"{bar} {'/'.join(str(round(permille / 10)) for permille in wdl)}"
 
 
-def _vote(outcome: Outcome, board: chess.Board, names: Sequence[str]) -> Group:
+def vote_table(outcome: Outcome) -> Group:
+    board, names = outcome.position.board(), outcome.seats
     table = terminal.table("Seat", "Move", ">Score", "White/draw/Black %", ">Depth", "Line")
     for column in table.columns[:-1]:
         column.no_wrap = True
-    rows = {seat: ["", "", "", "", f"no ballot ({why})"] for seat, why in outcome.absent.items()}
+    rows = {seat: ["", "", "", "", f"no ballot ({why})"] for seat, why in outcome.absent}
     for ballot in outcome.ballots:
         rows[ballot.seat] = [board.san(ballot.move), notation.score_text(ballot.score, board.turn)]
-        if line := ballot.line:
-            wdl = line_wdl(line, board)
-            bar = _wdl_bar(notation.white_wdl([wdl.wins, wdl.draws, wdl.losses], board.turn))
-            rows[ballot.seat] += [bar, str(line.depth), notation.line_text(board, line.pv[:PLIES_SHOWN])]
+        if ballot.line:
+            bar = _wdl_bar(notation.white_wdl(ballot.wdl, board.turn))
+            rows[ballot.seat] += [bar, str(ballot.depth), board.variation_san(ballot.pv[:PLIES_SHOWN])]
     decision = outcome.decision
     for seat, cells in sorted(rows.items()):
         table.add_row(f"{seat} {names[seat - 1]}", *cells, style="bold" if cells[0] == board.san(decision.move) else "")
@@ -63,7 +56,9 @@ def _preferred(matrix: Mapping[chess.Move, Scores], seat: int) -> chess.Move | N
     return max(scored, key=lambda move: matrix[move][seat] or Cp(0), default=None)
 
 
-def _show_matrix(matrix: Mapping[chess.Move, Scores], board: chess.Board, names: Sequence[str]) -> None:
+def show_analysis(analysis: Analysis) -> None:
+    matrix, board, names = analysis.cross_check, analysis.outcome.position.board(), analysis.outcome.seats
+    terminal.out.print(vote_table(analysis.outcome))
     table = terminal.table("Cross-check", *(f">{board.san(move)} " for move in matrix))
     preferred = {seat: _preferred(matrix, seat) for seat in next(iter(matrix.values()))}
     for seat, best in preferred.items():
@@ -74,35 +69,9 @@ def _show_matrix(matrix: Mapping[chess.Move, Scores], board: chess.Board, names:
     terminal.say("Scores are in pawns, from White's side.")
 
 
-async def analyse_position(spec: CouncilSpec, position: Position, limits: Limits, as_json: bool) -> None:
-    board, sitting = position.board, SittingCouncil(spec, terminal.warn)
-    try:
-        search = await sitting.search(position, limits, fresh=False)
-        running = asyncio.create_task(search.run(shortcuts=False))
-        if not as_json and terminal.out.is_terminal:
-            with Live(console=terminal.out, auto_refresh=False, transient=True) as live:
-                while not (await asyncio.wait([running], timeout=REFRESH))[0]:
-                    if provisional := search.provisional():
-                        live.update(_vote(provisional, board, spec.names), refresh=True)
-        outcome = await running
-        if not outcome.ballots:
-            raise SynergyError("no seat gave a move. Allow more time, or run `synergy doctor`.")
-        if not as_json:
-            terminal.out.print(_vote(outcome, board, spec.names))
-        moves = list(dict.fromkeys([outcome.decision.move, *(ballot.move for ballot in outcome.ballots)]))
-        with terminal.err.status("Cross-checking"):
-            matrix = await cross_check(sitting, position, moves, limits)
-    finally:
-        await sitting.close()
-    if as_json:
-        about = {"fen": board.fen(), "strategy": spec.settings()[options.STRATEGY], "seats": spec.names}
-        terminal.print_json("analysis", about | _as_data(outcome, matrix, board))
-    else:
-        _show_matrix(matrix, board, spec.names)
-
-
-def _as_data(outcome: Outcome, matrix: Mapping[chess.Move, Scores], board: chess.Board) -> dict[str, Any]:
-    record = decision_record(outcome, board)
+def analysis_json(analysis: Analysis) -> dict[str, Any]:
+    outcome, matrix = analysis.outcome, analysis.cross_check
+    record, board = outcome_json(outcome), outcome.position.board()
     for entry in (record, *record["ballots"]):
         entry["san"] = board.san(board.parse_uci(entry["move"]))
     groups = [
@@ -113,8 +82,32 @@ def _as_data(outcome: Outcome, matrix: Mapping[chess.Move, Scores], board: chess
         {
             "move": move.uci(),
             "san": board.san(move),
-            "scores": [{"seat": seat, **notation.score_keys(score)} for seat, score in scores.items()],
+            "scores": [{"seat": seat, **score_json(score)} for seat, score in scores.items()],
         }
         for move, scores in matrix.items()
     ]
     return record | {"groups": groups, "cross_check": checked}
+
+
+def show_suite(result: SuiteResult) -> None:
+    seats = {f"{seat} {name}": result.by_seat[seat] for seat, name in enumerate(result.seats, 1)}
+    for heading, counts in (("Seat", seats), ("Strategy", result.by_strategy)):
+        table = terminal.table(heading, f">Solved of {result.positions}", ">Share")
+        for name, count in counts.items():
+            table.add_row(name, str(count), f"{count / result.positions:.0%}")
+        terminal.out.print(table)
+
+
+def suite_json(result: SuiteResult) -> dict[str, Any]:
+    seats = list(enumerate(result.seats, 1))
+    return {
+        "positions": result.positions,
+        "seats": [{"seat": seat, "name": name, "solved": result.by_seat[seat]} for seat, name in seats],
+        "strategies": result.by_strategy,
+        "results": [
+            {"line": problem.line, "id": problem.name, "fen": problem.fen, "bm": problem.best, "am": problem.avoid}
+            | {"moves": [answers.by_seat.get(seat) for seat, _ in seats], "strategies": answers.by_strategy}
+            for problem, answers in result.details
+        ],
+        "warnings": result.skipped,
+    }

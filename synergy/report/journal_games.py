@@ -1,97 +1,45 @@
 """From journal lines back to games. The lines of several processes and games may be mixed."""
 
 import contextlib
-import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC
 from pathlib import Path
-from typing import Annotated, Any, Literal
 
 import chess
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from synergy.errors import PositionError, SynergyError
-from synergy.formats.text import text_lines
-from synergy.journal import FORMAT, VERSION
+from synergy.errors import PositionError
+from synergy.formats.journal_reader import Entry, journal_entries
+from synergy.outcome import Outcome
 from synergy.position import Position, read_fen
 from synergy.report.page import ShownGame
 
 
-class _Ballot(BaseModel):
-    seat: int = Field(ge=0)
-    move: str
-    cp: int | None = None
-    mate: int | None = None
-    wdl: Annotated[list[int], Field(min_length=3, max_length=3)] | None = None
-    depth: int | None = None
-    pv: list[str] = []
-
-
-class _Absence(BaseModel):
-    seat: int
-    why: str
-
-
-class _Entry(_Ballot):
-    timestamp: AwareDatetime
-    game: str
-    kind: Literal["move", "analysis", "ponder miss"]
-    start: str
-    chess960: bool
-    moves: list[str]
-    seats: list[str]
-    rule: str
-    reason: str
-    ballots: list[_Ballot]
-    absent: list[_Absence] = []
-    faults: list[str] = []
-
-
-def _entries(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, _Entry]]:
-    for file in files:
-        for number, line in enumerate(text_lines(file), 1):
-            if not line.strip():
-                continue
-            where = f"{file.name}, line {number}"
-            try:
-                data: Any = json.loads(line)
-                if data["format"] != FORMAT:
-                    raise KeyError
-                if data["version"] > VERSION:
-                    raise SynergyError(f"{where} was written by a later Synergy. Update this one.")
-                yield where, _Entry.model_validate(data)
-            except ValidationError as errors:
-                warn(f"{where} is left out: '{errors.errors()[0]['loc'][0]}' is missing or wrong")
-            except (ValueError, KeyError, TypeError, RecursionError):
-                warn(f"{where} is left out: it is cut off, or no journal line")
-
-
-def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, _Entry]]:
+def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, Entry]]:
     """Sorted on disk, so that memory does not grow with the journal."""
     with contextlib.closing(sqlite3.connect("")) as index:
         index.execute("CREATE TABLE entry (game, time, place, data)")
         rows = (
             (entry.game, entry.timestamp.timestamp(), where, entry.model_dump_json())
-            for where, entry in _entries(files, warn)
+            for where, entry in journal_entries(files, warn)
         )
         index.executemany("INSERT INTO entry VALUES (?, ?, ?, ?)", rows)
         ordered = "SELECT place, data FROM entry ORDER BY min(time) OVER (PARTITION BY game), game, rowid"
         for where, data in index.execute(ordered):
-            yield where, _Entry.model_validate_json(data)
+            yield where, Entry.model_validate_json(data)
 
 
-class _Thread:
+class _PlayedLine:
     """One line of play. It is as long as the entries go on from each other."""
 
-    def __init__(self, entry: _Entry, board: chess.Board) -> None:
+    def __init__(self, entry: Entry, board: chess.Board) -> None:
         self.first = entry
         self.game = ShownGame("", board.root(), entry.seats, list(board.move_stack))
         self._end = board.copy(stack=False)
         self._chosen: chess.Move | None = None
         self._colours: set[chess.Color] = set()
 
-    def reaches(self, entry: _Entry, board: chess.Board) -> bool:
+    def reaches(self, entry: Entry, board: chess.Board) -> bool:
         """Extends the line to this position, if it lies ahead."""
         if (entry.game, entry.seats) != (self.first.game, self.first.seats):
             return False
@@ -118,9 +66,9 @@ class _Thread:
                 trial.pop()
         return []
 
-    def add(self, entry: _Entry, move: chess.Move) -> None:
-        self.game.decisions[len(self.game.moves)] = entry.model_dump()
-        self._chosen = move if entry.kind == "move" else None
+    def add(self, entry: Entry, outcome: Outcome) -> None:
+        self.game.decisions[len(self.game.moves)] = outcome
+        self._chosen = outcome.move if entry.kind == "move" else None
         self._colours |= {self._end.turn} if self._chosen else set()
 
     def finish(self) -> ShownGame:
@@ -133,7 +81,7 @@ class _Thread:
 
 
 def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[ShownGame]:
-    thread: _Thread | None = None
+    line: _PlayedLine | None = None
     position, unplayed = Position(), 0
     for where, entry in _by_game(files, warn):
         if entry.kind == "ponder miss":
@@ -143,20 +91,16 @@ def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterato
             if (position.start_fen, position.board.chess960) != (entry.start, entry.chess960):
                 position = Position(read_fen(entry.start, entry.chess960).fen(), entry.chess960)
             position.follow(entry.moves)
-            move = position.move(entry.move)
-            if move is None or not all(
-                position.move(each.move) and 0 < each.seat <= len(entry.seats) for each in entry.ballots
-            ):
-                raise PositionError("a ballot does not fit the position or the seats")
+            outcome = entry.outcome(position)
         except PositionError as error:
             warn(f"{where} is left out: {error}")
             continue
-        if thread is None or not thread.reaches(entry, position.board):
-            if thread:
-                yield thread.finish()
-            thread = _Thread(entry, position.board)
-        thread.add(entry, move)
-    if thread:
-        yield thread.finish()
+        if line is None or not line.reaches(entry, position.board):
+            if line:
+                yield line.finish()
+            line = _PlayedLine(entry, position.board)
+        line.add(entry, outcome)
+    if line:
+        yield line.finish()
     if unplayed:
         warn(f"{unplayed} searches on the opponent's time are left out: the opponent played another move")

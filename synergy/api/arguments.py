@@ -1,0 +1,67 @@
+"""From python-chess's types to Synergy's, checked and copied before a call returns to its caller."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import chess
+import chess.engine
+
+from synergy import options
+from synergy.config.loader import given_option
+from synergy.council import Values
+from synergy.errors import PositionError
+from synergy.model import Limits
+from synergy.position import Position
+
+Options = Mapping[str, bool | int | str | os.PathLike[str] | None]
+
+
+class Request(NamedTuple):
+    position: Position
+    limits: Limits
+    overrides: Values
+
+
+def read_options(given: Options) -> Values:
+    return dict(given_option(name, "" if value is None else str(value)) for name, value in given.items())
+
+
+def read_request(
+    board: chess.Board, limit: chess.engine.Limit | None, strategy: str | None, root_moves: Iterable[chess.Move] | None
+) -> Request:
+    """With no `limit`, the search lasts until it is stopped."""
+    position = _position(board)
+    limits = Limits(infinite=True) if limit is None else _limits(limit, board.turn)
+    moves = {move: position.move(move.uci()) for move in root_moves or ()}
+    if illegal := [move.uci() for move, legal in moves.items() if legal is None]:
+        raise PositionError(f"illegal root_moves in {board.fen()}: {' '.join(illegal)}")
+    limits = replace(limits, searchmoves=tuple(filter(None, moves.values())))
+    return Request(position, limits, read_options({} if strategy is None else {options.STRATEGY.name: strategy}))
+
+
+def _position(board: chess.Board) -> Position:
+    if not isinstance(board, chess.Board):
+        raise TypeError(f"board must be a chess.Board, such as chess.Board(fen), not {type(board).__name__}")
+    if board.uci_variant != "chess":
+        raise PositionError(f"the variant '{board.uci_variant}' is neither chess nor Chess960")
+    position = Position.reached(board.root().fen(), board.chess960, [move.uci() for move in board.move_stack])
+    if not any(position.board.generate_legal_moves()):
+        raise PositionError(f"there is no move to search: it is {'checkmate' if board.is_check() else 'stalemate'}")
+    return position
+
+
+def _limits(limit: chess.engine.Limit, turn: chess.Color) -> Limits:
+    if not isinstance(limit, chess.engine.Limit):
+        raise TypeError(f"limit must be a chess.engine.Limit, such as Limit(time=1), not {type(limit).__name__}")
+    for name in ("time", "depth", "nodes", "mate"):
+        if (value := getattr(limit, name)) is not None and not (math.isfinite(value) and value > 0):
+            raise ValueError(f"the limit's {name} must be above 0, not {value}")
+    clock, increment = (limit.white_clock, limit.white_inc) if turn else (limit.black_clock, limit.black_inc)
+    depth, nodes, mate = (count and math.ceil(count) for count in (limit.depth, limit.nodes, limit.mate))
+    limits = Limits(clock, increment or 0, limit.remaining_moves, limit.time, depth, nodes, mate)
+    if not (limits.bounded or limits.mate):
+        raise ValueError("the limit needs a time, a depth, nodes, a mate, or the clock of the side to move")
+    return limits

@@ -1,0 +1,160 @@
+"""`synergy.Council` and `synergy.AsyncCouncil`. docs/api.md is their manual."""
+
+import asyncio
+import contextlib
+import os
+import queue
+import threading
+import weakref
+from collections.abc import AsyncGenerator, Generator, Iterable
+from typing import Self
+
+import chess
+import chess.engine
+
+from synergy import background
+from synergy.api.arguments import Options, Request, read_options, read_request
+from synergy.api.session import Session
+from synergy.config.loader import load_config
+from synergy.outcome import Outcome
+
+CLOSING_TIME = 2
+
+
+class _Handle:
+    def __init__(self, config: str | os.PathLike[str] | None = None, *, options: Options | None = None) -> None:
+        """`config` is a YAML file; with none, the usual one is looked for. Raises ConfigError or OptionError."""
+        loaded = load_config(None if config is None else os.fspath(config)).with_options(read_options(options or {}))
+        self._session = Session(loaded)
+        self.seats: tuple[str, ...] = tuple(seat.name for seat in loaded.seats)
+        weakref.finalize(self, _close_forgotten, self._session)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What a GUI would be told: seats that failed, and settings that did not take effect. The last 100."""
+        return tuple(self._session.notices)
+
+    async def _search(self, request: Request) -> Outcome:
+        if request.limits.infinite:
+            raise TypeError("search needs a limit, such as chess.engine.Limit(time=1). Only stream can go without")
+        outcome = await self._session.search(request)
+        assert outcome is not None
+        return outcome
+
+
+def _close_forgotten(session: Session) -> None:
+    """When a council is dropped or Python exits. At exit the wait lets the journal's last line out."""
+    if session.is_open:
+        closing = background.submit(session.close())
+        if not threading.main_thread().is_alive():
+            with contextlib.suppress(TimeoutError):
+                closing.result(CLOSING_TIME)
+
+
+class Council(_Handle):
+    """Engines that vote on a move. They start at `with`, or else at the first call, and end with `close`."""
+
+    def __enter__(self) -> Self:
+        background.run(self._session.change(lambda _: None))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def search(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit,
+        *,
+        strategy: str | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+    ) -> Outcome:
+        """The council's move, with the ballots and the rule that decided."""
+        return background.run(self._search(read_request(board, limit, strategy, root_moves)))
+
+    def stream(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit | None = None,
+        *,
+        strategy: str | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+    ) -> Generator[Outcome, None, None]:
+        """Where the search stands, four times a second, and then how it ended. Leaving the loop stops it."""
+        updates: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
+        request = read_request(board, limit, strategy, root_moves)
+        running = background.submit(self._session.search(request, updates.put))
+        running.add_done_callback(lambda _: updates.put(None))
+        try:
+            yield from iter(updates.get, None)
+            if last := running.result():
+                yield last
+        finally:
+            running.cancel()
+
+    def set_options(self, options: Options) -> None:
+        """Synergy's UCI options, by name. If one is wrong, none is set."""
+        background.run(self._session.set_options(read_options(options)))
+
+    def new_game(self) -> None:
+        """Empties the seats' hash, and starts a new game in the journal."""
+        background.run(self._session.change(lambda council: council.new_game()))
+
+    def close(self) -> None:
+        background.run(self._session.close())
+
+
+class AsyncCouncil(_Handle):
+    """`Council` with coroutines. Cancelling one stops its search."""
+
+    async def __aenter__(self) -> Self:
+        await asyncio.wrap_future(background.submit(self._session.change(lambda _: None)))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def search(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit,
+        *,
+        strategy: str | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+    ) -> Outcome:
+        request = read_request(board, limit, strategy, root_moves)
+        return await asyncio.wrap_future(background.submit(self._search(request)))
+
+    async def stream(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit | None = None,
+        *,
+        strategy: str | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+    ) -> AsyncGenerator[Outcome, None]:
+        updates: asyncio.Queue[Outcome | None] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
+
+        def hand_over(outcome: Outcome | None) -> None:
+            with contextlib.suppress(RuntimeError):  # The caller's loop has closed.
+                loop.call_soon_threadsafe(updates.put_nowait, outcome)
+
+        running = background.submit(self._session.search(read_request(board, limit, strategy, root_moves), hand_over))
+        running.add_done_callback(lambda _: hand_over(None))
+        try:
+            while outcome := await updates.get():
+                yield outcome
+            if last := running.result():
+                yield last
+        finally:
+            running.cancel()
+
+    async def set_options(self, options: Options) -> None:
+        await asyncio.wrap_future(background.submit(self._session.set_options(read_options(options))))
+
+    async def new_game(self) -> None:
+        await asyncio.wrap_future(background.submit(self._session.change(lambda council: council.new_game())))
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(background.submit(self._session.close()))

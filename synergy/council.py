@@ -1,0 +1,241 @@
+"""One council: its configuration, its options, its seats and their searches. Every front end goes through it.
+
+It belongs to the event loop on which it is started.
+"""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+from synergy import options
+from synergy.clock import now
+from synergy.config.records import Config
+from synergy.errors import SeatError
+from synergy.logfile import LogFile, end_log, start_log
+from synergy.model import Decision, Limits
+from synergy.options import Option, Settings, Value
+from synergy.outcome import Outcome
+from synergy.position import Position
+from synergy.search.round import Round
+from synergy.search.search import Search
+from synergy.search.strategies import STRATEGIES
+from synergy.search.strategies.flat import count_flat
+from synergy.seats.pool import SeatPool
+from synergy.seats.seat import PREPARE_LIMIT, Seat, State
+from synergy.seats.turn import Order, Turn
+from synergy.voting.mate_guard import guard_mate
+
+if TYPE_CHECKING:
+    from synergy.journal import Journal, Kind
+
+Values = Mapping[Option[Any], Value]
+
+# Engines look at their clocks only every few milliseconds, so with less the last seats would get no turn.
+SHORTEST_TURN = 0.01
+UPDATE_EVERY = 0.25
+NO_OVERRIDES: Values = {}
+# Under a flat vote every seat gets an equal part of a search.
+EQUAL_PARTS: Values = {options.STRATEGY: "synergy"}
+
+
+class Council:
+    """`tell` gets what the user should know: a seat that failed, a setting that did not take effect."""
+
+    def __init__(self, config: Config, tell: Callable[[str], None] = lambda _: None) -> None:
+        self._tell = tell
+        self._chosen: dict[Option[Any], Value] = {}
+        self._started = False
+        self._retiring: set[asyncio.Task[None]] = set()
+        self._journal: Journal | None = None
+        self._log: LogFile | None = None
+        self.settings = Settings()
+        self.config, self.pool = config, SeatPool(config.seats, tell)
+        self._apply()
+
+    async def __aenter__(self) -> Self:
+        """Raises SeatError unless every seat starts."""
+        try:
+            await self.ready(all_of_them=True)
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Those that are switched on."""
+        return self.pool.seats
+
+    def start(self) -> None:
+        """Start the seats. It returns at once."""
+        if not self._started:
+            self._started = True
+            self._apply()
+
+    def load(self, config: Config) -> None:
+        """Change to other seats. The options that were set still hold."""
+        self._retire()
+        self.config, self.pool = config, SeatPool(config.seats, self._tell)
+        self._apply()
+
+    def set_options(self, values: Values) -> None:
+        """Over the configuration's. An unchanged value costs nothing."""
+        self._chosen |= values
+        if any(self.settings[option] != value for option, value in values.items()):
+            self._apply()
+
+    def _apply(self) -> None:
+        before, self.settings = self.settings, self.config.settings().overlaid(self._chosen)
+        for option, reopen in ((options.LOG_FILE, self._open_log), (options.JOURNAL, self._open_journal)):
+            if self.settings[option] != before[option]:
+                reopen(self.settings[option])
+        self._configure(self.settings)
+
+    def _configure(self, settings: Settings) -> None:
+        self.pool.configure(settings, STRATEGIES[settings[options.STRATEGY]].share, self._started)
+
+    def _configure_for(self, position: Position, overrides: Values) -> None:
+        wanted = {options.CHESS960: position.board.chess960, **overrides}
+        changes = {option: value for option, value in wanted.items() if self.settings[option] != value}
+        if (settings := self.settings.overlaid(changes)) != self.pool.settings:
+            self._configure(settings)
+
+    def _open_log(self, path: str) -> None:
+        if self._log:
+            end_log(self._log)
+        self._log = None
+        try:
+            if path:
+                self._log = LogFile(path)
+                start_log(self._log)
+        except (OSError, ValueError) as error:
+            self._tell(f"Debug Log File '{path}' cannot be written: {getattr(error, 'strerror', None) or error}")
+
+    def _open_journal(self, place: str) -> None:
+        from synergy.journal import Journal  # Late: most games keep none.
+
+        loop = asyncio.get_running_loop()
+
+        def warn(text: str) -> None:
+            with contextlib.suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(self._tell, text)
+
+        if self._journal:
+            self._journal.close(patience=0.05)
+        self._journal = Journal(place, warn) if place else None
+
+    def record(self, outcome: Outcome, kind: "Kind") -> None:
+        """Into the journal, if there is one."""
+        if self._journal:
+            self._journal.add(outcome, kind)
+
+    def new_game(self) -> None:
+        for seat in self.seats:
+            seat.new_game()
+        if self._journal:
+            self._journal.new_game()
+
+    def clear_hash(self) -> None:
+        for seat in self.seats:
+            seat.clear_hash()
+
+    async def ready(self, all_of_them: bool = False) -> None:
+        """Off the clock there is time to wait for every seat. Raises SeatError if none works, or not `all_of_them`."""
+        self.start()
+        if not self.seats:
+            raise SeatError("every seat is switched off.")
+        busy = (State.STARTING, State.THINKING)
+        await self.pool.wait_for(lambda: all(seat.state not in busy for seat in self.seats), now() + PREPARE_LIMIT + 1)
+        failed = [seat for seat in self.seats if seat.state is not State.READY]
+        if failed and (all_of_them or failed == self.seats):
+            raise SeatError(f"{failed[0].config.name} {failed[0].last_fault or 'did not get ready'}")
+
+    def search(
+        self, position: Position, limits: Limits, start: float | None = None, overrides: Values = NO_OVERRIDES
+    ) -> Search:
+        """A move in a game, ready to run: it waits for no seat, and always ends in a legal move."""
+        self._configure_for(position, overrides)
+        return Search(self.pool, position, limits, start)
+
+    async def analyse(
+        self,
+        position: Position,
+        limits: Limits,
+        overrides: Values = NO_OVERRIDES,
+        *,
+        fresh: bool = False,
+        on_update: Callable[[Outcome], None] | None = None,
+    ) -> Outcome:
+        """A search off the clock. `fresh` empties the hash, so that nothing depends on what came before.
+
+        One in which a seat fails gets a second try. Raises SeatError if no seat gives a move.
+        """
+        self._configure_for(position, {options.MOVE_OVERHEAD: 0, **overrides})
+        if limits.movetime:
+            turns = math.ceil(len(self.seats) / self.pool.threads)
+            limits = replace(limits, movetime=max(limits.movetime, SHORTEST_TURN * (turns + 1)))
+        for _ in range(2):
+            await self._prepare(fresh)
+            outcome = await _followed(Search(self.pool, position, limits, in_game=False), on_update)
+            if outcome.ballots and all(absence.why != "failed" for absence in outcome.absent):
+                break
+            if not outcome.ballots and limits.movetime:
+                limits = replace(limits, movetime=limits.movetime + 1)  # The machine was busy with something else.
+        if not outcome.ballots:
+            remedy = "; ".join(outcome.faults) or "Allow more time, or run `synergy doctor`."
+            raise SeatError(f"no seat gave a move in {position.board.fen()}. {remedy}")
+        return outcome
+
+    async def ask(self, seat: Seat, position: Position, order: Order, fresh: bool = False) -> Turn | None:
+        """One seat's own search, with no vote. It ends even if the engine hangs. None if it could not be asked."""
+        self._configure_for(position, {})
+        await self._prepare(fresh)
+        asked = Round(self.pool, position, {seat: order}, None)
+        try:
+            await asked.wait()
+        finally:
+            asked.stop(0)
+        await self.pool.wait_for(lambda: all(turn.ended for turn in asked.turns))
+        return asked.turns[-1] if asked.turns else None
+
+    async def _prepare(self, fresh: bool) -> None:
+        for seat in self.seats:
+            if fresh or seat.state in (State.BACKING_OFF, State.DISABLED):
+                seat.new_game()
+        await self.ready()
+
+    def recount(self, outcome: Outcome, flat_vote: str) -> Decision:
+        """What another flat vote makes of the same ballots."""
+        decision = count_flat(flat_vote, outcome.ballots, self.pool)
+        return guard_mate(decision, outcome.ballots) if self.settings[options.MATE_GUARD] else decision
+
+    def _retire(self) -> None:
+        task = asyncio.create_task(self.pool.close())
+        self._retiring.add(task)
+        task.add_done_callback(self._retiring.discard)
+
+    async def close(self) -> None:
+        self._retire()
+        await asyncio.gather(*self._retiring)
+        if self._journal:
+            self._journal.close(patience=0.5)
+        self._open_log("")
+
+
+async def _followed(search: Search, on_update: Callable[[Outcome], None] | None) -> Outcome:
+    if on_update is None:
+        return await search.run()
+    running = asyncio.create_task(search.run())
+    try:
+        while not (await asyncio.wait([running], timeout=UPDATE_EVERY))[0]:
+            if provisional := search.provisional():
+                on_update(provisional)
+        return running.result()
+    finally:
+        running.cancel()

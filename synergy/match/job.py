@@ -1,0 +1,59 @@
+"""A match as the user asks for it: its terms are checked, and it is played."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from synergy.batch.runner import Workers
+from synergy.config.records import Config
+from synergy.match import sides
+from synergy.match.contest import Contest
+from synergy.match.openings import BUILT_IN, read_openings
+from synergy.match.tally import Tally
+from synergy.match.terms import Side, TimeControl
+from synergy.model import Limits
+from synergy.options import MOVE_OVERHEAD, core_count
+from synergy.progress import Progress
+from synergy.timing import spendable
+
+MOST_CLOCK_KEPT = 0.2
+
+
+@dataclass(frozen=True)
+class Match:
+    a: Side
+    b: Side
+    games: int
+    control: TimeControl | None
+    openings: Path = BUILT_IN
+    adjudicate: bool = True
+    sprt: tuple[float, float] | None = None
+    pgn: Path | None = None
+
+
+def run_match(match: Match, workers: Workers, progress: Progress) -> tuple[Contest, Tally]:
+    games, control = match.games + match.games % 2, match.control
+    if games != match.games:
+        progress.note(f"Each opening is played with both colours, so there will be {games} games.")
+    starts, threads = read_openings(match.openings, games // 2), max(match.a.threads, match.b.threads)
+    if len(starts) < games // 2 and not (match.sprt and control):
+        progress.warn(f"only {len(starts)} openings for {games // 2} pairs: repeated games make the range too narrow.")
+    if control:
+        if not workers.scheduler and (busy := (workers.jobs or 1) * threads) > core_count():
+            progress.warn(f"{busy} threads on {core_count()} cores: expect losses on time.")
+        _warn_of_overhead(match, control, progress)
+    with workers.open([*match.a.seats, *match.b.seats], progress, threads) as batch:
+        contest = Contest(*sides.named(match.a, match.b, batch), starts, games, control, match.adjudicate, match.sprt)
+        return contest, contest.play(batch, match.pgn)
+
+
+def _warn_of_overhead(match: Match, control: TimeControl, progress: Progress) -> None:
+    limits = Limits(control.base, control.increment, control.moves)
+    for letter, side in zip("ab", (match.a, match.b), strict=True):
+        if isinstance(side.player, Config):
+            overhead = side.player.settings()[MOVE_OVERHEAD]
+            kept = 1 - spendable(control.base, limits, overhead / 1000) / control.base
+            if kept > MOST_CLOCK_KEPT:
+                progress.warn(
+                    f"at {control}, a Move Overhead of {overhead} ms makes {side.name} keep back {kept:.0%} of its "
+                    f'clock. Use a slower clock, or lower it: --option-{letter} "Move Overhead=5".'
+                )

@@ -1,0 +1,89 @@
+"""Starts an engine's process. It imports no chess library, so that engines can load while Synergy still does."""
+
+import asyncio
+import errno
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from synergy.config import places
+from synergy.config.records import SEAT_MARKER, SeatConfig
+from synergy.errors import SeatError
+from synergy.options import did_you_mean
+from synergy.seats import process, remote
+
+
+class _Recorder(asyncio.SubprocessProtocol):
+    """Stands in for a protocol that does not exist yet, and passes every event on once it does."""
+
+    def __init__(self) -> None:
+        self.events: list[tuple[str, tuple[Any, ...]]] = []
+        self.receiver: asyncio.SubprocessProtocol | None = None
+        for name in ("connection_made", "pipe_data_received", "pipe_connection_lost", "process_exited"):
+            setattr(self, name, self._recording(name))
+        self.connection_lost = self._recording("connection_lost")  # type: ignore[method-assign]
+
+    def _recording(self, name: str) -> Callable[..., None]:
+        return lambda *given: (
+            getattr(self.receiver, name)(*given) if self.receiver else self.events.append((name, given))
+        )
+
+
+_started_early: list[tuple[SeatConfig, asyncio.SubprocessTransport, _Recorder]] = []
+
+
+async def start_early(configs: Sequence[SeatConfig]) -> None:
+    """`spawn` takes these processes over. One that does not start is tried, and reported, there."""
+
+    async def start(config: SeatConfig) -> None:
+        recorder = _Recorder()
+        _started_early.append((config, await _execute(config, recorder), recorder))
+
+    await asyncio.gather(*map(start, configs), return_exceptions=True)
+
+
+async def spawn(config: SeatConfig, protocol: asyncio.SubprocessProtocol) -> None:
+    """Raises SeatError."""
+    early = next((entry for entry in _started_early if entry[0] is config), None)
+    if early is None:
+        await _execute(config, protocol)
+        return
+    _started_early.remove(early)
+    _, transport, recorder = early
+    transport.set_protocol(protocol)
+    recorder.receiver = protocol
+    for name, given in recorder.events:
+        getattr(protocol, name)(*given)
+
+
+async def _execute(config: SeatConfig, protocol: asyncio.SubprocessProtocol) -> asyncio.SubprocessTransport:
+    process.prepare()
+    environment = None if config.independent else {**os.environ, SEAT_MARKER: "1"}
+    folder = config.folder if config.folder.is_dir() else None  # The configuration's folder may be gone by now.
+    try:
+        transport, _ = await asyncio.get_running_loop().subprocess_exec(
+            lambda: protocol, *remote.command_line(config), cwd=folder, env=environment, **process.spawn_options()
+        )
+    except OSError as error:
+        raise SeatError(_why_not_started(config, error)) from None
+    process.adopt(transport.get_pid())
+    return transport
+
+
+def _why_not_started(config: SeatConfig, error: OSError) -> str:
+    program = config.command[0]
+    if config.ssh:
+        return f"ssh could not be run ({error.strerror}). Install the OpenSSH client."
+    if isinstance(error, FileNotFoundError) and not Path(program).exists():
+        if " -" in program:
+            remedy = " Write a program with arguments as a list: [program, argument]."
+        else:
+            nearby = (path.name for folder in (places.engines_folder(), config.folder) for path in folder.glob("*"))
+            remedy = did_you_mean(Path(program).name, ["stockfish", *nearby])
+        return f"'{program}' was not found.{remedy or ' Check the path, or run `synergy engines install`.'}"
+    if isinstance(error, PermissionError):
+        return f"'{program}' may not be run. Make it executable (chmod +x), or name the program and not its folder."
+    if error.errno in (errno.ENOEXEC, errno.ENOENT):
+        return f"'{program}' is not a program for this system. Use the build for your system and processor."
+    return f"'{program}' could not be run ({error.strerror})."

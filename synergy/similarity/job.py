@@ -1,0 +1,51 @@
+"""A whole similarity run: the survey, the comparison and the heat map; and calibrating a configuration from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from synergy.batch.runner import Workers
+from synergy.config.records import Config, SeatConfig
+from synergy.model import Limits
+from synergy.progress import Progress
+from synergy.report.render import write_page
+from synergy.similarity.calibration import write_calibrations
+from synergy.similarity.matrices import TITLES, Likeness, compare
+from synergy.similarity.measures import EDGES
+from synergy.similarity.survey import survey
+
+
+@dataclass(frozen=True)
+class SimilarityRun:
+    seats: Sequence[SeatConfig]
+    positions: Sequence[str]
+    limits: Limits
+    folder: Path
+    html: Path
+    edges: Sequence[int] = EDGES
+    max_score: int | None = None
+
+
+def run_similarity(run: SimilarityRun, workers: Workers, progress: Progress) -> tuple[Likeness, list[Path]]:
+    """With each engine's EPD file."""
+    with workers.open(run.seats, progress) as batch:
+        files = survey(batch, run.seats, run.positions, run.limits, run.folder)
+    likeness = compare(files, run.positions, run.edges, run.max_score)
+    limit = f"{run.limits.nodes:,} nodes" if run.limits.nodes else f"{(run.limits.movetime or 0) * 1000:g} ms"
+    write_page(run.html, "similarity.html", progress, likeness=likeness, titles=TITLES, limit=limit)
+    return likeness, files
+
+
+def calibrate_config(config: Config, likeness: Likeness, progress: Progress) -> None:
+    assert config.path is not None
+    base = config.seats[-1].calibration
+    factors = [
+        seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
+        for seat, scale in zip(config.seats, likeness.scales, strict=True)
+    ]
+    if None in likeness.scales:
+        progress.warn("a seat with too few scores keeps the calibration that it has.")
+    copy = write_calibrations(config.path, factors)
+    progress.note(
+        f"Calibrated {config.path}. The old one is now {copy}." if copy else f"{config.path} needs no change."
+    )

@@ -1,0 +1,115 @@
+"""A council chosen by measurement: twins are dropped, the rest play a gauntlet, and the most unlike are seated."""
+
+import math
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from synergy.batch.resume import engines_digest, fingerprint, program_facts, unfinished_work
+from synergy.batch.runner import Batch, Workers
+from synergy.batch.worker import check_engines
+from synergy.config import discovery, places
+from synergy.config.records import SeatConfig
+from synergy.errors import SynergyError
+from synergy.match import openings
+from synergy.match.contest import Contest
+from synergy.match.terms import Side, TimeControl
+from synergy.model import Limits
+from synergy.progress import Progress
+from synergy.similarity import survey
+from synergy.similarity.choice import Strength, choose, without_twins
+from synergy.similarity.matrices import compare
+
+# Debian's other engines. They are measured like any other, so that the user sees why they are left out.
+ALSO_PACKAGED = ("ethereal-chess", "fairy-stockfish", "toga2", "glaurung")
+# In nodes, because on a busy machine timed searches make twins look distinct.
+SURVEY_LIMITS = Limits(nodes=15_000)
+GAUNTLET_HASH = 16
+
+
+@dataclass(frozen=True)
+class Tryout:
+    """With no `engines`, those installed are tried. `within` is in Elo, and `games` are for each engine."""
+
+    engines: Sequence[SeatConfig]
+    seats: int
+    within: int
+    games: int
+    control: TimeControl
+    positions: int
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The seats in order, and those left out by name, each with the reason."""
+
+    seated: list[tuple[SeatConfig, str]]
+    omitted: dict[str, str]
+
+
+def _installed() -> list[SeatConfig]:
+    paths = [*discovery.found_engines(), *discovery.programs_in(places.engines_folder())]
+    return [
+        discovery.seat_for(path)
+        for path in dict.fromkeys([*paths, *filter(None, map(places.on_machine, ALSO_PACKAGED))])
+    ]
+
+
+def _working(pool: Sequence[SeatConfig]) -> tuple[list[SeatConfig], dict[str, str]]:
+    working, broken = [], {}
+    for seat, label in zip(pool, survey.labels_of(pool), strict=True):
+        try:
+            check_engines([seat])
+            working.append(replace(seat, name=label))
+        except SynergyError as error:
+            broken[label] = str(error)
+    if not working:
+        raise SynergyError("\n".join([*broken.values(), "no engine works here. Run `synergy engines install`."]))
+    return working, broken
+
+
+def _gauntlet(
+    batch: Batch, sides: dict[int, Side], games: int, control: TimeControl | None, folder: Path
+) -> dict[int, Strength]:
+    """Each plays the favourite, and the one that does best takes over as favourite if it wins."""
+    starts = openings.read_openings(openings.BUILT_IN, games // 2)
+
+    def against(favourite: int) -> dict[int, Strength]:
+        strengths = {favourite: Strength(0, "no engine beat it in the gauntlet")}
+        for engine, side in sides.items():
+            if engine != favourite:
+                first, second = sorted((engine, favourite))  # One order, so that a pairing is played only once.
+                contest = Contest(sides[first], sides[second], starts, games, control)
+                tally = contest.play(batch, folder / f"{contest.match_id}.pgn", side.name)
+                tally = tally if engine == first else tally.reversed()
+                elo = (
+                    math.copysign(math.inf, tally.outcomes[2] - tally.outcomes[0])
+                    if tally.elo.value is None
+                    else tally.elo.value
+                )
+                strengths[engine] = Strength(elo, f"{tally} against {sides[favourite].name}")
+        return strengths
+
+    strengths = against(next(iter(sides)))
+    best = max(strengths, key=lambda engine: strengths[engine].elo)
+    return against(best) if strengths[best].elo > 0 else strengths
+
+
+def choose_roster(tryout: Tryout, workers: Workers, progress: Progress) -> Roster:
+    pool, broken = _working(tryout.engines or _installed())
+    positions = survey.position_keys(survey.BUILT_IN, tryout.positions)
+    with workers.open(pool, progress) as batch:
+        name = f"roster-{fingerprint([program_facts(seat) for seat in pool])}"
+        folder = unfinished_work(name, engines_digest(pool, batch.names_of(pool)))
+        likeness = compare(survey.survey(batch, pool, positions, SURVEY_LIMITS, folder), positions)
+        reasons = without_twins(likeness)
+        sides = {at: Side(seat.name, seat, 1, GAUNTLET_HASH) for at, seat in enumerate(pool) if at not in reasons}
+        strengths = _gauntlet(batch, sides, tryout.games + tryout.games % 2, tryout.control, folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    choice = choose(likeness, strengths, tryout.seats, tryout.within)
+    reasons |= choice.reasons
+    base = likeness.scales[choice.seated[-1]] or 1
+    scales = {at: round((likeness.scales[at] or base) / base, 3) for at in choice.seated}
+    seated = [(replace(pool[at], calibration=scale), reasons[at]) for at, scale in scales.items()]
+    return Roster(seated, {seat.name: reasons[at] for at, seat in enumerate(pool) if at not in scales} | broken)
