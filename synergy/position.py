@@ -10,8 +10,8 @@ from synergy.textfile import shorten
 
 # Older engines overrun fixed buffers on longer move lists.
 LONGEST_HISTORY = 400
-# Board editors often leave these fields stale. They are dropped; the position is still playable.
-HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
+# Board editors often leave the first two stale, and they are dropped. Games at odds and puzzles have extra pieces.
+HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE | chess.STATUS_TOO_MUCH_MATERIAL
 
 
 def read_move(board: chess.Board, text: str) -> chess.Move | None:
@@ -24,7 +24,7 @@ def read_move(board: chess.Board, text: str) -> chess.Move | None:
 
 def read_fen(fen: str, chess960: bool) -> chess.Board:
     try:
-        board = chess.Board(fen, chess960=chess960)
+        board = chess.Board(fen.replace("/ ", " ", 1), chess960=chess960)  # Some programs end each rank with a slash.
     except ValueError as error:
         raise PositionError(f"unreadable FEN '{shorten(fen, 100)}' ({shorten(str(error).split(':')[0])})") from None
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:

@@ -1,35 +1,52 @@
-"""Text as people and their programs save it."""
+"""Bytes to text, and text that is safe to show."""
 
-import codecs
+import re
 import sys
+from collections.abc import Sequence
 
-LEGACY_ENCODING = "mbcs" if sys.platform == "win32" else "cp1252"
+# What programs of this machine write where they do not write Unicode.
+OWN_CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# chardet gives up on text with colour codes, or with the Ctrl-Z that ends a DOS file.
+WITHOUT_CONTROLS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
+# It also weighs only the start of a text, where games are all moves and a name with an accent is still to come.
+LONG_ASCII = re.compile(rb"(?<=[\t-~]{8})[\t-~]{16,}(?=[\t-~]{8})")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+# All but the tab and the line feed. The last two turn the direction of writing around.
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e]")
+
+
+def encoding_of(data: bytes, candidates: Sequence[str] = UNICODE) -> str:
+    """The one place that guesses an encoding. What fits no candidate is in this machine's code page."""
+    import chardet  # Here, because importing it takes as long as the rest of a short command.
+
+    # Without the line ends, an accent in the last place would pass for UTF-8 that was cut off.
+    sample = LONG_ASCII.sub(b" ", data.translate(WITHOUT_CONTROLS)) + b"\n\n"
+    guess = chardet.detect(
+        sample,
+        include_encodings=["ascii", *candidates],
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if guess == "ascii" else guess or OWN_CODE_PAGE
 
 
 def decode_line(data: bytes) -> str:
-    """UTF-8 where it is valid, else the legacy code page. Never fails."""
-    for encoding in ("utf-8", LEGACY_ENCODING):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("latin-1")
+    """What a GUI or an engine sent. Never fails."""
+    # Seats send thousands of ASCII lines a second, and there is nothing to guess about those.
+    return data.decode("ascii" if data.isascii() else encoding_of(data, ["utf-8"]), "replace")
 
 
-def utf16_kind(start: bytes) -> str | None:
-    """The codec for a file that starts so, if it is UTF-16."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark: our formats all open with an ASCII character.
-    return ("utf-16-be" if start[0] == 0 else "utf-16-le") if start[:2].count(0) == 1 else None
+def encoding_notice(name: object, encoding: str) -> str:
+    """Empty for Unicode, which is never mistaken."""
+    if encoding in UNICODE:
+        return ""
+    return f"{name} is not Unicode, and was read as {encoding}."
 
 
-def decode_file(data: bytes) -> str:
-    """A file's text with plain line ends and no byte-order mark."""
-    wide = utf16_kind(data)
-    text = data.decode(wide, "replace") if wide else decode_line(data.removeprefix(codecs.BOM_UTF8))
-    # Joining files leaves marks in the middle, and DOS editors end a file with Ctrl-Z.
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+def plain(text: str) -> str:
+    """Without anything that could steer a terminal. Tabs and line feeds stay."""
+    return CONTROL.sub(" ", COLOUR_CODE.sub("", text))
 
 
 def is_one_line(text: str) -> bool:

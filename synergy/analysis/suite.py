@@ -14,7 +14,8 @@ from synergy.batch.runner import Workers, for_batch
 from synergy.config.records import Config
 from synergy.council import EQUAL_PARTS
 from synergy.errors import SynergyError
-from synergy.formats.epd import position_of, read_positions
+from synergy.formats.epd import read_positions
+from synergy.formats.fen import read_position
 from synergy.model import Limits
 from synergy.progress import Progress
 from synergy.voting.flat import FLAT_VOTES
@@ -74,13 +75,13 @@ def read_problems(path: Path, on_fault: Callable[[str], None]) -> Iterator[Probl
             on_fault(f"{path}, line {line.number}: {error}.")
             continue
         if best or avoid:
-            yield Problem(line.number, line.operations.get("id", ""), f"{line.key} {line.counters}", best, avoid)
+            yield Problem(line.number, line.operations.get("id", ""), line.fen, best, avoid)
         else:
             on_fault(f"{path}, line {line.number}: it has neither bm nor am, so it cannot be scored.")
 
 
 async def _attempt(task: Task) -> Answers:
-    position, chosen = position_of(task.problem.fen), {}
+    position, chosen = read_position(task.problem.fen).position, {}
     async with worker.borrowed(task.config) as council:
         flat = await council.analyse(position, task.limits, EQUAL_PARTS, fresh=True)
         for name in options.STRATEGY_NAMES:

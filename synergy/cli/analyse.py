@@ -14,7 +14,8 @@ from synergy.cli import analysis_view, flags, terminal
 from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.errors import SynergyError
-from synergy.formats.epd import parse_line, position_of
+from synergy.formats.epd import parse_line
+from synergy.formats.fen import read_position
 from synergy.model import Limits
 from synergy.outcome import Outcome
 from synergy.position import Position
@@ -30,8 +31,8 @@ def _position(text: str) -> Position:
     try:
         line = parse_line(1, text)
     except ValueError:
-        return position_of(text)
-    return line.position()
+        return read_position(text).position
+    return line.setup().position
 
 
 def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) -> None:

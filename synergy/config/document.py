@@ -10,7 +10,7 @@ import yaml
 
 from synergy.errors import ConfigError
 from synergy.options import name_key
-from synergy.textfile import decode_file, is_one_line, shorten
+from synergy.textfile import encoding_notice, encoding_of, is_one_line, shorten
 
 Data = str | list["Data"] | dict[str, "Data"] | None
 Address = tuple[str | int, ...]
@@ -60,10 +60,13 @@ class Document:
             cause = getattr(error, "strerror", None) or error
             raise ConfigError(f"{self.path}: cannot be read ({cause}). Check the path.") from None
         if len(data) > MAX_BYTES:
-            raise ConfigError(f"{self.path}: over {MAX_BYTES // 1024} KB, too large for a configuration.")
+            raise ConfigError(f"{self.path}: too large for a configuration: the limit is {MAX_BYTES // 1024} KB.")
+        encoding = encoding_of(data)
+        self.notice = encoding_notice(self.path, encoding)
+        # Joining files leaves marks in the middle, and DOS editors end a file with Ctrl-Z.
+        text = data.decode(encoding, "replace").replace("\ufeff", "").rstrip("\x1a")
         # Text copied from a web page brings no-break spaces; a tab at a line's end is invisible.
-        lines = decode_file(data).replace("\xa0", " ").split("\n")
-        return "\n".join(line.rstrip() for line in lines)
+        return "\n".join(line.rstrip() for line in re.split("\r\n?|\n", text.replace("\xa0", " ")))
 
     def _compose(self) -> yaml.Node | None:
         try:
@@ -74,7 +77,9 @@ class Document:
             line = self.yaml.count("\n", 0, error.position) + 1
             raise self._error_at(line, "a control character. Save the file as plain text.") from None
         except (RecursionError, ValueError, OverflowError):
-            raise ConfigError(f"{self.path}: nested too deeply, or not YAML at all.") from None
+            raise ConfigError(
+                f"{self.path}: nested too deeply (the limit is {MAX_DEPTH}), or not YAML at all."
+            ) from None
         return node
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> ConfigError:
@@ -93,7 +98,8 @@ class Document:
         line = self._lines.setdefault(address, node.start_mark.line + 1)
         self._values += 1
         if self._values > MAX_VALUES or len(address) > MAX_DEPTH:
-            raise self._error_at(line, "too many or too deeply nested values. Check the aliases (*name).")
+            limit = f"the limit is {MAX_VALUES:,} values, {MAX_DEPTH} deep"
+            raise self._error_at(line, f"too many or too deeply nested values: {limit}. Check the aliases (*name).")
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*address, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):

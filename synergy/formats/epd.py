@@ -1,24 +1,24 @@
-"""EPD and FEN lines. Read without a board, which python-chess would take several times as long to set up."""
+"""EPD and FEN files: a position a line, with its operations."""
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import chess
 
 from synergy.errors import PositionError, SynergyError
-from synergy.formats.text import text_lines
+from synergy.formats import limits
+from synergy.formats.fen import NO_POSITION, Setup, read_position, split_fen
+from synergy.formats.source import Source, ignore, text_lines
 from synergy.position import Position
 from synergy.textfile import shorten
 
-LINE = re.compile(
-    r"([pnbrqkPNBRQK1-8/]{15,71})\s+([wb])\s+(-|[KQkqA-Ha-h]{1,4})\s+(-|[a-h][36])"
-    r"(?:\s+(\d{1,4})\s+(\d{1,5}))?(?:[\s;]+(.*))?"
-)
-OPERATION = re.compile(r'([A-Za-z]\w*)((?:\s+(?:"(?:[^"\\]|\\.)*+"|[^\s;"]++))*+)\s*(?:;[\s;]*|$)')
-SPREAD = str.maketrans({str(gap): "." * gap for gap in range(1, 9)} | dict.fromkeys("pnbrqkPNBRQK", "."))
-EMPTY_BOARD = "/".join(["." * 8] * 8)
+# A quote that is never closed ends at the next semicolon.
+WORD = re.compile(r'["\u201c](?:[^"\u201d\\]|\\.)*+["\u201d]|["\u201c][^;]*|;|[^\s;"\u201c]+')
+QUOTES = '"\u201c\u201d'
+# These start an operation even where the semicolon before them is missing, unless they stand in free text.
+OPCODES = frozenset({"bm", "am", "dm", "id", "ce", "acd", "acn", "acs", "pv", "hmvc", "fmvn"})
+NUMBERED = re.compile(r"[0-9]{1,7}[.):]\s+")
 
 
 class EpdLine(NamedTuple):
@@ -26,67 +26,85 @@ class EpdLine(NamedTuple):
 
     number: int
     key: str
-    counters: str
+    fen: str
     operations: dict[str, str]
 
-    def position(self) -> Position:
+    def setup(self, chess960: bool = False) -> Setup:
         """Raises PositionError."""
-        return position_of(f"{self.key} {self.counters}")
+        return read_position(self.fen, chess960)
 
 
-def position_of(fen: str) -> Position:
-    """In Chess960 mode where the castling rights call for it."""
-    fen = " ".join(fen.split())
-    position = Position(fen, chess960=True)
-    shuffled = position.board.has_chess960_castling_rights()
-    # Rights that do not all hold even in Chess960 are a board editor's leftovers.
-    spellings = (position.board.castling_xfen(), position.board.castling_shredder_fen())
-    meant = sorted("".join(fen.split()[2:3])) in map(sorted, spellings)
-    return position if shuffled and meant else Position(fen)
+def _operations(text: str) -> dict[str, str]:
+    """Free text is filed under its first word, like an operation that nobody asks for."""
+    operands: dict[str, list[str]] = {}
+    opcode = None
+    for word in WORD.findall(text):
+        if word == ";":
+            opcode = None
+        elif opcode is None or (word in OPCODES and opcode in OPCODES):
+            opcode = word.lower().strip(",:") or None
+            if opcode and (opcode not in operands or opcode not in ("bm", "am")):
+                operands[opcode] = []
+        else:
+            operands[opcode].append(word.strip(QUOTES))
+    return {opcode: " ".join(words) for opcode, words in operands.items()}
 
 
 def parse_line(number: int, text: str) -> EpdLine:
-    """Raises ValueError with the cause."""
-    match = LINE.fullmatch(text)
-    if not match or match[1].translate(SPREAD) != EMPTY_BOARD:
-        raise ValueError("it does not start with a position (pieces, side to move, castling, en passant)")
-    pieces, turn, castling, passant, clock, move_number, rest = match.groups("")
-    operations, at = {}, 0
-    while at < len(rest):
-        if not (operation := OPERATION.match(rest, at)):
-            raise ValueError(f"'{shorten(rest[at:], 30)}' is no operation, such as `ce 25;`")
-        operations[operation[1].lower()], at = operation[2].strip().strip('"'), operation.end()
-    key = f"{pieces} {turn} {''.join(sorted(castling))} {passant}"
-    if passant != "-" or castling.strip("KQkq-"):
+    """Raises PositionError with the cause."""
+    if len(text) > limits.EPD_LINE.most:
+        raise PositionError(f"it is past {limits.EPD_LINE}")
+    numbered = NUMBERED.match(text)
+    fields = split_fen(text[numbered.end() :] if numbered else text)
+    if not fields.turn:
+        raise PositionError(NO_POSITION)
+    operations = _operations(fields.rest)
+    key = fields.epd()
+    if fields.passant not in ("", "-") or fields.castling.strip("KQkq"):
         # Programs differ in when they name an en passant square, and in how they write castling rights.
-        key = chess.Board(key, chess960=True).epd()
-    clock, move_number = clock or operations.get("hmvc", ""), move_number or operations.get("fmvn", "")
-    counters = f"{clock if clock.isdecimal() else 0} {move_number if move_number.isdecimal() else 1}"
-    return EpdLine(number, key, counters, operations)
+        try:
+            key = chess.Board(key, chess960=True).epd()
+        except ValueError:
+            raise PositionError(NO_POSITION) from None
+    clock = fields.clock or _counter(operations.get("hmvc", ""), "0")
+    move = fields.move or _counter(operations.get("fmvn", ""), "1")
+    return EpdLine(number, key, f"{fields.epd()} {clock} {move}", operations)
+
+
+def _counter(text: str, default: str) -> str:
+    return text if re.fullmatch("[0-9]{1,4}", text) else default
 
 
 def refuse(message: str) -> None:
     raise SynergyError(message)
 
 
-def read_epd(path: Path, on_fault: Callable[[str], None] = refuse) -> Iterator[EpdLine]:
-    for number, line in enumerate(text_lines(path), 1):
+def read_epd(source: Source, on_fault: Callable[[str], None] = refuse) -> Iterator[EpdLine]:
+    """`on_fault` hears of each line that is left out."""
+    for number, line in enumerate(text_lines(source), 1):
         text = line.strip()
         if text and not text.startswith(("#", ";", "%", "//")):
             try:
                 yield parse_line(number, text)
-            except ValueError as error:
-                on_fault(f"{path}, line {number}: `{shorten(text)}`: {error}.")
+            except PositionError as error:
+                on_fault(f"{source}, line {number}: `{shorten(text)}`: {error}.")
 
 
-def read_positions(path: Path, on_fault: Callable[[str], None] = refuse) -> Iterator[tuple[EpdLine, Position]]:
-    """Only positions that can be searched."""
-    for line in read_epd(path, on_fault):
+def read_positions(
+    source: Source,
+    on_fault: Callable[[str], None] = refuse,
+    warn: Callable[[str], None] = ignore,
+    chess960: bool = False,
+) -> Iterator[tuple[EpdLine, Position]]:
+    """Only positions that can be searched. `warn` hears of those that were changed, such as by stale castling."""
+    for line in read_epd(source, on_fault):
         try:
-            position = line.position()
+            position, warnings = line.setup(chess960)
             if not any(position.board.generate_legal_moves()):
                 raise PositionError("the game is over in this position")
         except PositionError as error:
-            on_fault(f"{path}, line {line.number}: {error}.")
-        else:
-            yield line, position
+            on_fault(f"{source}, line {line.number}: {error}.")
+            continue
+        for warning in warnings:
+            warn(f"{source}, line {line.number}: {warning}.")
+        yield line, position

@@ -10,7 +10,7 @@ from chess.engine import Cp, Mate, Wdl
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from synergy.errors import PositionError, SynergyError
-from synergy.formats.text import text_lines
+from synergy.formats.source import text_lines
 from synergy.journal import FORMAT, VERSION, Kind
 from synergy.model import Ballot, Limits, Line
 from synergy.outcome import Absence, Outcome

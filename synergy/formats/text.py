@@ -1,4 +1,4 @@
-"""Text files of any size, a line at a time."""
+"""Writing files so that none is left half done."""
 
 import contextlib
 import itertools
@@ -10,30 +10,6 @@ from typing import TextIO
 
 from synergy.config.places import APP
 from synergy.errors import SynergyError
-from synergy.textfile import decode_line, utf16_kind
-
-LONGEST_LINE = 8 << 20
-PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"BZh9")
-
-
-def text_lines(path: Path) -> Iterator[str]:
-    """Without line ends or byte-order marks, from UTF-8, UTF-16 or Windows-1252."""
-    if not path.is_file():
-        raise SynergyError(f"{path} is not a file. Check the path.")
-    with path.open("rb") as head:
-        start = head.read(4)
-    if start.startswith(PACKED):
-        raise SynergyError(f"{path} is a packed file. Unpack it first.")
-    wide = utf16_kind(start)
-    # Latin-1 keeps the bytes, so that each line of a file that was joined from several gets its own encoding.
-    with path.open(encoding=wide or "latin-1", errors="replace") as file:
-        while line := file.readline(LONGEST_LINE):
-            if len(line) == LONGEST_LINE:
-                raise SynergyError(f"{path} has a line of over {LONGEST_LINE >> 20} MB. Is it the right file?")
-            if not line.isascii():
-                line = line if wide else decode_line(line.encode("latin-1").removeprefix(b"\xef\xbb\xbf"))
-                line = line.replace("\ufeff", "")
-            yield line.rstrip("\n\x1a")
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from synergy.config.discovery import PREFERRED
 from synergy.errors import SynergyError
-from synergy.formats.text import text_lines
+from synergy.formats.source import text_lines
 
 VERSION = 1
 BUILT_IN = Path(__file__).parents[1] / "data" / "catalogue.json"

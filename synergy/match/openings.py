@@ -6,8 +6,8 @@ from pathlib import Path
 
 from synergy.errors import SynergyError
 from synergy.formats.epd import read_positions
-from synergy.formats.pgn import GameError, main_line, raw_games, start_of
-from synergy.formats.text import text_lines
+from synergy.formats.pgn import GameError, parse_game, raw_games
+from synergy.formats.source import text_lines
 from synergy.match.terms import Opening
 
 BUILT_IN = Path(__file__).parents[1] / "data" / "openings.epd"
@@ -31,11 +31,11 @@ def _from_epd(path: Path) -> Iterator[Opening]:
 def _from_pgn(path: Path) -> Iterator[Opening]:
     for raw in raw_games(path):
         try:
-            game = raw.parse()
-            moves = main_line(raw, game)
-            if game.end().board().is_game_over():
+            parsed = parse_game(raw)
+            if parsed.cut_short:
+                raise raw.error(parsed.cut_short)
+            if parsed.position().board.is_game_over():
                 raise raw.error("it is played to the end, so it is no opening")
         except GameError as error:
             raise SynergyError(f"{path}: {error}.") from None
-        start = start_of(game)
-        yield Opening(start.fen, start.board.chess960, tuple(moves))
+        yield Opening(parsed.fen, parsed.chess960, parsed.moves)

@@ -16,8 +16,10 @@ from synergy.batch.runner import Batch
 from synergy.config.records import Config, SeatConfig
 from synergy.council import Council
 from synergy.errors import SynergyError
-from synergy.formats.epd import parse_line, position_of, read_positions
-from synergy.formats.text import replacing, text_lines
+from synergy.formats.epd import parse_line, read_positions
+from synergy.formats.fen import read_position
+from synergy.formats.source import text_lines
+from synergy.formats.text import replacing
 from synergy.model import Limits
 from synergy.seats.turn import Order
 from synergy.similarity.measures import MATE
@@ -68,7 +70,7 @@ async def _search_positions(task: Task) -> list[str]:
 
 async def _operations(council: Council, key: str, limits: Limits) -> str:
     """`acd` comes last, and so marks a line as whole."""
-    position = position_of(key)
+    position = read_position(key).position
     for _ in range(ATTEMPTS):
         turn = await council.ask(council.seats[0], position, Order(limits.movetime, nodes=limits.nodes), fresh=True)
         if turn and (ballot := turn.ballot()):

@@ -9,22 +9,21 @@ import chess.pgn
 
 from synergy.analysis.review.annotate import MARKS, annotate
 from synergy.analysis.review.store import GamePosition, Store
-from synergy.formats.pgn import GameError, RawGame, main_line, raw_games, start_of
+from synergy.formats.pgn import GameError, ParsedGame, RawGame, parse_game, raw_games
 from synergy.report.page import ShownGame
 
 COMMAND = re.compile(r"\[%[^\]]*\]")
 
 
-def _positions(raw: RawGame, game: chess.pgn.Game) -> Iterator[GamePosition]:
-    moves, start = main_line(raw, game), start_of(game)
-    for ply in range(len(moves) + any(game.end().board().generate_legal_moves())):
-        yield GamePosition(start.fen, start.board.chess960, " ".join(moves[:ply]))
+def _positions(parsed: ParsedGame) -> Iterator[GamePosition]:
+    for ply in range(len(parsed.moves) + any(parsed.position().board.generate_legal_moves())):
+        yield GamePosition(parsed.fen, parsed.chess960, " ".join(parsed.moves[:ply]))
 
 
 def positions_in(path: Path, warn: Callable[[str], None]) -> Iterator[GamePosition]:
     for raw in raw_games(path):
         try:
-            yield from _positions(raw, raw.parse())
+            yield from _positions(parse_game(raw))
         except GameError as error:
             warn(f"{path.name}: {error}. It is not reviewed.")
 
@@ -43,10 +42,11 @@ class Writer:
         """Writes the PGN as it goes. A game that cannot be reviewed is copied as it is."""
         for raw in raw_games(path):
             try:
-                game = raw.parse()
+                parsed = parse_game(raw)
+                game = parsed.game
                 decisions = {
                     ply: outcome
-                    for ply, position in enumerate(_positions(raw, game))
+                    for ply, position in enumerate(_positions(parsed))
                     if (outcome := self._store.get(position))
                 }
             except GameError:
@@ -54,8 +54,7 @@ class Writer:
                 continue
             self.replaced += annotate(game, decisions)
             self.reviewed += 1
-            escaped = [piece for piece in raw.source if piece.startswith("%") and piece.endswith("\n")]
-            self._write("".join(escaped) + game.accept(chess.pgn.StringExporter()))
+            self._write(parsed.text())
             shown = ShownGame(
                 _title(raw, game.headers), game.board(), self._seats, list(game.mainline_moves()), decisions
             )

@@ -1,0 +1,138 @@
+"""Turns a game's text into python-chess's tree, with a warning for each part that could not be read."""
+
+from dataclasses import dataclass
+
+import chess.pgn
+
+from synergy.errors import PositionError
+from synergy.formats import limits
+from synergy.formats.pgn.movetext import add_moves, kept_text
+from synergy.formats.pgn.split import GameError, RawGame, split_games
+from synergy.formats.pgn.tags import read_start, settle_result
+from synergy.formats.pgn.tokens import Token, source_of
+from synergy.formats.pgn.writer import game_text
+from synergy.position import Position
+from synergy.textfile import plain, shorten
+
+
+@dataclass(frozen=True)
+class ParsedGame:
+    """`moves` is the main line in UCI notation, all legal. `cut_short` says why it ends early, if it does."""
+
+    raw: RawGame
+    game: chess.pgn.Game
+    fen: str | None
+    chess960: bool
+    moves: tuple[str, ...]
+    cut_short: str
+    warnings: tuple[str, ...]
+
+    def position(self, ply: int | None = None) -> Position:
+        """After so many half-moves, or at the end."""
+        position = Position(self.fen, self.chess960)
+        position.follow(self.moves[:ply])
+        return position
+
+    def text(self) -> str:
+        """The game as it now stands, after the `%` lines that came with it."""
+        return "".join(token.source for token in self.raw.tokens if token.kind == "escape") + game_text(self.game)
+
+
+def parse_game(raw: RawGame, chess960: bool = False) -> ParsedGame:
+    """Raises GameError for another variant, a bad FEN, text that is no game, or a game past a limit."""
+    if not raw.number:
+        raise raw.error(f"'{shorten(raw.text, 40)}' belongs to no game")
+    _check_limits(raw)
+    game = chess.pgn.Game()
+    game.headers.update(raw.tags)
+    warnings: list[str] = []
+    start = read_start(raw, game.headers, warnings, chess960)
+    _keep_repeated_tags(raw, game, warnings)
+    tokens = [token for token in raw.tokens if token.kind not in ("tag", "escape")]
+    tokens, result, afterwards = _split_at_result(tokens, raw)
+    preamble = _preamble(tokens, start.board.fullmove_number)
+    if preamble:
+        warnings.append(f"'{shorten(source_of(preamble), 30)}' before the first move is kept as text")
+        game.comments.append(kept_text(preamble))
+    cut_short = add_moves(game, tokens[len(preamble) :], warnings)
+    _keep_afterwards(game, afterwards, result, warnings)
+    settle_result(game, result, warnings)
+    moves = tuple(move.uci() for move in game.mainline_moves())
+    named = tuple(f"{raw.name}: {warning}" for warning in warnings)
+    return ParsedGame(raw, game, start.fen, start.board.chess960, moves, cut_short, named)
+
+
+def parse_moves(text: str, chess960: bool = False) -> ParsedGame:
+    """One typed or pasted game, such as `1. e4 e5 2. Nf3`. Raises PositionError unless its main line is whole."""
+    games = list(split_games(plain(text).splitlines(), "the moves"))
+    if len(games) != 1 or not games[0].number:
+        raise PositionError(f"'{shorten(text, 40)}' is not the moves of one game")
+    try:
+        parsed = parse_game(games[0], chess960)
+    except GameError as error:
+        raise PositionError(str(error)) from None
+    if parsed.cut_short:
+        raise PositionError(parsed.cut_short)
+    return parsed
+
+
+def _check_limits(raw: RawGame) -> None:
+    depth = comments = plies = 0
+    for token in raw.tokens:
+        depth = max(depth + {"open": 1, "close": -1}.get(token.kind, 0), 0)
+        comments += token.kind == "comment"
+        plies += token.kind == "move" and not depth
+        length = len(token.text) if token.kind == "comment" else 0
+        sizes = (
+            (depth, limits.NESTING),
+            (comments, limits.COMMENTS),
+            (plies, limits.MAIN_LINE),
+            (length, limits.COMMENT),
+        )
+        for size, limit in sizes:
+            if size > limit.most:
+                raise raw.error(f"line {token.line} is past {limit}")
+
+
+def _keep_repeated_tags(raw: RawGame, game: chess.pgn.Game, warnings: list[str]) -> None:
+    for token in raw.tokens:
+        if token.kind == "tag" and token.text != raw.tags[token.name]:
+            warnings.append(f"the tag {token.name} on line {token.line} is given again, and is kept as text")
+            game.comments.append(kept_text([token]))
+
+
+def _split_at_result(tokens: list[Token], raw: RawGame) -> tuple[list[Token], str, list[Token]]:
+    """The moves, the result that ends them, and what follows it."""
+    if raw.result:
+        at = next(at for at, token in enumerate(tokens) if token is raw.result_token)
+        return tokens[:at], raw.result, tokens[at + 1 :]
+    words = [at for at, token in enumerate(tokens) if token.kind not in ("end", "comment")]
+    if words:
+        at, last = words[-1], tokens[words[-1]]
+        if last.kind == "result":  # Inside a variation that is never closed.
+            return tokens[:at], last.text, tokens[at + 1 :]
+        is_numbered = len(words) > 1 and tokens[words[-2]].kind == "number"
+        if last.source.strip() == raw.tags.get("Result") and last.text == "O-O" and not is_numbered:
+            return tokens[:at], "", tokens[at + 1 :]  # 0-0, where both players lost.
+    return tokens, "", []
+
+
+def _preamble(tokens: list[Token], first_move: int) -> list[Token]:
+    """Words before the number of the first move, such as a title."""
+    for at, token in enumerate(tokens):
+        if token.kind == "number" and token.text.rstrip(" .…") == str(first_move) != token.text:
+            before = tokens[:at]
+            is_title = any(each.kind == "unknown" for each in before) and source_of(before).count("(") == 0
+            return before if is_title else []
+        if token.kind == "move":
+            break
+    return []
+
+
+def _keep_afterwards(game: chess.pgn.Game, tokens: list[Token], result: str, warnings: list[str]) -> None:
+    words = [token for token in tokens if token.kind not in ("end", "comment", "noise") and token.text != result]
+    if words:
+        warnings.append(f"'{shorten(source_of(tokens), 30)}' after the result is kept as text")
+        game.end().comments.append(kept_text(tokens))
+    else:
+        game.end().comments.extend(token.text for token in tokens if token.kind == "comment" and token.text)

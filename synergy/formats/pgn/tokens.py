@@ -1,0 +1,124 @@
+"""Cuts PGN text into tokens, which between them hold every character of it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from synergy.formats import limits
+from synergy.formats.spelling import LOOKALIKES, MOVE, RESULTS, SIGNS, SUFFIX, standard_move, standard_result
+
+USUAL_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant")
+TAG_SPELLING = {name.lower(): name for name in USUAL_TAGS}
+_USUAL_TAG = "|".join(USUAL_TAGS)
+_TAG_NAME = r"[A-Za-z0-9][A-Za-z0-9_+\#=:-]{0,254}(?:\ [A-Za-z]{1,30})?"
+_RESULT = rf"(?:{'|'.join(RESULTS.values())})(?![\w/-])"
+_SIGN = "|".join(re.escape(sign) + r"\b" * sign.isalpha() for sign in sorted(SIGNS, key=len, reverse=True))
+# A tag that lacks a quote or its bracket takes the rest of the line, so no text is searched twice.
+TOKEN = re.compile(
+    rf"""\s*+(?:
+      (?P<move>(?P<san>{MOVE}) (?: (?!\w) | (?={SUFFIX}|{_RESULT}|T?N\b|[0-9]{{1,4}}\.) ) {SUFFIX}*+)
+    | (?P<result>{_RESULT})
+    | (?P<null>(?:--|Z0|0000|@@@@)(?![\w+-]))
+    | (?P<number>[0-9]{{1,5}}(?:\ ?[.…]++|(?![^\s)]))|[0-9]{{1,3}}(?={MOVE}))
+    | (?P<comment>\{{[^}}]*\}}) | (?P<unclosed>\{{.*) | (?P<rest>;.*)
+    | (?P<tag>\[\s*+(?P<name>{_TAG_NAME})\s*+"(?P<value>(?:\\.|[^\\])*?)"\s*+(?:\]|$|(?=\[\w+\ "|1\.\ ?{MOVE})))
+    | (?P<loose_tag>\[\s*+(?P<loose_name>{_TAG_NAME}(?=\s*+["'])|(?:{_USUAL_TAG})\b)(?P<loose_value>.*))
+    | (?P<nag>\$[0-9]{{1,3}}(?![0-9])) | (?P<marks>[!?]++) | (?P<sign>{_SIGN})
+    | (?P<open>\() | (?P<close>\))
+    | (?P<noise>{SUFFIX}|[.…,:}}-])
+    | (?P<unknown>[^\s(){{;]+)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+NEXT_GAME = re.compile(rf'\s*\[({_USUAL_TAG})\s+".*"\]\s*$')
+
+
+class Token(NamedTuple):
+    """`source` is the user's text with the space before it, and `text` its standard spelling. A tag has a `name`."""
+
+    kind: str
+    text: str
+    source: str
+    line: int
+    name: str = ""
+
+
+def source_of(tokens: Iterable[Token]) -> str:
+    return "".join(token.source for token in tokens).strip()
+
+
+def _token(match: re.Match[str], line: str, number: int) -> Token:
+    kind = match.lastgroup or ""
+    source, text = line[match.start() : match.end()], line[match.start(kind) : match.end()]
+    if kind in ("tag", "loose_tag"):
+        if kind == "tag":
+            name, value = match["name"], re.sub(r'\\(["\\])', r"\1", line[slice(*match.span("value"))])
+        else:
+            name, value = match["loose_name"], line[match.start("loose_value") :].strip(" \t:]").strip("\"'")
+        name = name.replace(" ", "")
+        return Token("tag", value, source, number, TAG_SPELLING.get(name.lower(), name))
+    if kind == "move":
+        text = standard_move(match["san"])
+    elif kind == "null":
+        kind, text = "move", "--"
+    elif kind == "result":
+        text = standard_result(text) or "*"
+    elif kind in ("comment", "rest"):
+        kind, text = "comment", (text[1:-1] if kind == "comment" else text[1:]).strip()
+    elif kind in ("marks", "sign"):
+        kind, text = "nag", f"${SIGNS[match[kind][:2] if kind == 'marks' else match[kind]]}"
+    return Token(kind, text, source, number)
+
+
+class _Lines:
+    """Numbered lines, of which the last can be put back."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+        self._put_back: str | None = None
+        self.number = 0
+
+    def take(self) -> str | None:
+        line = next(self._lines, None) if self._put_back is None else self._put_back
+        self._put_back = None
+        self.number += line is not None
+        return line
+
+    def rest_of_comment(self) -> list[str]:
+        """Up to the line that closes it. One that is never closed must not swallow the next game."""
+        taken: list[str] = []
+        size = 0
+        while size <= limits.GAME.most and (line := self.take()) is not None:
+            if NEXT_GAME.match(line):
+                self._put_back = line
+                self.number -= 1
+                break
+            taken.append(line)
+            size += len(line) + 1
+            if "}" in line:
+                break
+        return taken
+
+
+def tokens_of(text: Iterable[str]) -> Iterator[Token]:
+    """Besides the kinds that TOKEN names, there are `end` for the end of a line and `escape` for a line after %."""
+    lines = _Lines(text)
+    while (line := lines.take()) is not None:
+        if line.startswith("%"):
+            yield Token("escape", line, line + "\n", lines.number)
+            continue
+        at, translated = 0, _translated(line)
+        while match := TOKEN.match(translated, at):
+            number = lines.number
+            if match.lastgroup == "unclosed" and (more := lines.rest_of_comment()):
+                line = "\n".join([line[at:], *more])
+                translated = _translated(line)
+                match = TOKEN.match(translated)
+                assert match is not None
+            yield _token(match, line, number)
+            at = match.end()
+        yield Token("end", "", "\n", lines.number)
+
+
+def _translated(line: str) -> str:
+    return line if line.isascii() else line.translate(LOOKALIKES)

@@ -1,0 +1,43 @@
+"""Moves, results and signs as people type them, turned into the spelling that python-chess reads."""
+
+import re
+
+# One character for one, so that a place in the translated text is the same place in the user's.
+LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNP" * 2, strict=True))
+    | dict(zip("\u0430\u0441\u0435\u0445\u041e", "acexO", strict=True))  # Cyrillic
+    | {"\xd7": "x", "†": "+", "‡": "#", "\u200b": " ", "\ufe0e": " ", "\ufe0f": " "}
+)
+# A small b is a file, never a bishop.
+MOVE = r"""(?: [O0o]-[O0o](?:-[O0o])? | OOO?
+    | P?(?:[a-h][27]?[-x:]?)?[a-h][18] (?:[=/]?[NBRQnbrq] | \ ?=\ ?[NBRQ] | =?\([NBRQ]\))
+    | [NBRQKPnrqk]?[a-h]?[1-8]?[-xX:]?[a-h][1-8] )"""
+# Whether a move checks, mates or takes en passant follows from the position.
+SUFFIX = r"(?: \#|\+(?![-=/]) | (?:e\.\ ?p\.?|ep\.?|ch\.?|(?:check)?mate|check)(?![^\W\d]) )"
+SIGNS = {"=": 10, "∞": 13, "~": 13, "+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15, "+/-": 16, "±": 16}
+SIGNS |= {"-/+": 17, "∓": 17, "+-": 18, "+--": 20, "-+": 19, "--+": 21, "N": 146, "TN": 146, "□": 7, "⨀": 22}
+SIGNS |= {"⟳": 32, "↑": 36, "→": 40, "=/∞": 44, "=∞": 44, "⇆": 132, "⊕": 138, "∆": 140, "⌓": 142}
+SIGNS |= {"!": 1, "?": 2, "!!": 3, "‼": 3, "??": 4, "⁇": 4, "!?": 5, "⁉": 5, "?!": 6, "⁈": 6}
+_HALF = r"(?:1/2|½|0?[.,]5)"
+_TO = r"\ ?(?:--?|:)\ ?"
+RESULTS = {
+    "1-0": rf"1{_TO}[0O] | \+:-",
+    "0-1": rf"[0O]{_TO}1 | -:\+",
+    "1/2-1/2": rf"{_HALF}{_TO}{_HALF} | 1/2 | ½ | =[-:]= | (?i:drawn?|remis)",
+    "*": r"\*",
+}
+
+
+def standard_move(text: str) -> str:
+    """For a text that MOVE matches."""
+    if text[0] in "O0o":
+        return "-".join("O" * len(text.replace("-", "")))
+    move = re.sub(r"^P|[/() ]", "", text).replace(":", "x").replace("X", "x")
+    return move[0].upper() + move[1:] if move[0] in "nrqk" else move
+
+
+def standard_result(text: str) -> str | None:
+    text = text.translate(LOOKALIKES).strip()
+    return next((result for result, spellings in RESULTS.items() if re.fullmatch(spellings, text, re.VERBOSE)), None)
