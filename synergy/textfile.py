@@ -18,7 +18,9 @@ CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e]")
 
 def encoding_of(data: bytes, candidates: Sequence[str] = UNICODE) -> str:
     """The one place that guesses an encoding. What fits no candidate is in this machine's code page."""
-    import chardet  # Here, because importing it takes as long as the rest of a short command.
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"  # Loading chardet would slow the engine's start, and seats send thousands of lines a second.
+    import chardet
 
     # Without the line ends, an accent in the last place would pass for UTF-8 that was cut off.
     sample = LONG_ASCII.sub(b" ", data.translate(WITHOUT_CONTROLS)) + b"\n\n"
@@ -33,8 +35,7 @@ def encoding_of(data: bytes, candidates: Sequence[str] = UNICODE) -> str:
 
 def decode_line(data: bytes) -> str:
     """What a GUI or an engine sent. Never fails."""
-    # Seats send thousands of ASCII lines a second, and there is nothing to guess about those.
-    return data.decode("ascii" if data.isascii() else encoding_of(data, ["utf-8"]), "replace")
+    return data.decode(encoding_of(data, ["utf-8"]), "replace")
 
 
 def encoding_notice(name: object, encoding: str) -> str:

@@ -28,7 +28,7 @@ def test_unicode_needs_no_notice(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(RUSSIAN, "cp1251"), ('[White "Sørensen"]\n1. e4 {très bon}', "cp1252"), ('[White "Šťastný, Jiří"]', "cp1250")],
+    [(RUSSIAN, "cp1251"), ('[White "Sørensen"]\n1. e4 {très bon}', "cp1252")],
 )
 def test_a_code_page_is_named_once(tmp_path, text, encoding):
     found, (notice,) = read(tmp_path, text.encode(encoding))

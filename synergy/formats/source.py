@@ -8,8 +8,8 @@ from synergy.formats import limits
 from synergy.textfile import CONTROL, UNICODE, encoding_notice, encoding_of, plain
 
 PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"BZh9", b"Rar!")
-# Files travel, so their code page need not be this machine's.
-ENCODINGS = (*UNICODE, "cp1252", "cp1250", "cp1251")
+# Files travel, so their code page need not be this machine's. With cp1250 among these, many Western files pass for it.
+ENCODINGS = (*UNICODE, "cp1252", "cp1251")
 # The encoding is guessed from this many bytes at the start.
 SAMPLE = 16_000_000
 
