@@ -65,8 +65,9 @@ class Document:
         self.notice = encoding_notice(self.path, encoding)
         # Joining files leaves marks in the middle, and DOS editors end a file with Ctrl-Z.
         text = data.decode(encoding, "replace").replace("\ufeff", "").rstrip("\x1a")
-        # Text copied from a web page brings no-break spaces; a tab at a line's end is invisible.
-        return "\n".join(line.rstrip() for line in re.split("\r\n?|\n", text.replace("\xa0", " ")))
+        # Text copied from a web page brings no-break spaces and code fences; a tab at a line's end is invisible.
+        lines = re.split("\r\n?|\n", text.replace("\xa0", " "))
+        return "\n".join("" if line.startswith("```") else line.rstrip() for line in lines)
 
     def _compose(self) -> yaml.Node | None:
         try:

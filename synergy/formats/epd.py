@@ -19,6 +19,8 @@ QUOTES = '"\u201c\u201d'
 # These start an operation even where the semicolon before them is missing, unless they stand in free text.
 OPCODES = frozenset({"bm", "am", "dm", "id", "ce", "acd", "acn", "acs", "pv", "hmvc", "fmvn"})
 NUMBERED = re.compile(r"[0-9]{1,7}[.):]\s+")
+# A book of games at rook odds has a stale castling right in each of its thousands of lines.
+MOST_WARNINGS = 10
 
 
 class EpdLine(NamedTuple):
@@ -97,6 +99,7 @@ def read_positions(
     chess960: bool = False,
 ) -> Iterator[tuple[EpdLine, Position]]:
     """Only positions that can be searched. `warn` hears of those that were changed, such as by stale castling."""
+    changed = 0
     for line in read_epd(source, on_fault):
         try:
             position, warnings = line.setup(chess960)
@@ -106,5 +109,8 @@ def read_positions(
             on_fault(f"{source}, line {line.number}: {error}.")
             continue
         for warning in warnings:
-            warn(f"{source}, line {line.number}: {warning}.")
+            changed += 1
+            if changed <= MOST_WARNINGS:
+                further = " Further lines like it are not named." if changed == MOST_WARNINGS else ""
+                warn(f"{source}, line {line.number}: {warning}.{further}")
         yield line, position
