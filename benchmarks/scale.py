@@ -1,4 +1,4 @@
-"""Time and memory over the size of the input:  python -m benchmarks.scale"""
+"""Time and memory over the size of the input:  python -m benchmarks.scale [readers]"""
 
 import json
 import os
@@ -6,10 +6,11 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import chess
+import chess.pgn
 
 from benchmarks.harness import ROOT, SYNERGY
 from synergy.clock import now
@@ -17,9 +18,9 @@ from synergy.clock import now
 MOVES_PER_GAME = 40
 
 
-def _measure(label: str, *arguments: object) -> None:
+def _measure(label: str, *arguments: object, command: Sequence[str] = SYNERGY) -> None:
     began = now()
-    with subprocess.Popen([*SYNERGY, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*command, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{label} failed")
@@ -50,7 +51,36 @@ def _one_game() -> list[dict[str, object]]:
     return entries
 
 
-def main(folder: Path) -> None:
+def _annotated_game() -> str:
+    game, dice = chess.pgn.Game(), random.Random(1)
+    node: chess.pgn.GameNode = game
+    board = game.board()
+    for _ in range(2 * MOVES_PER_GAME):
+        node = node.add_variation(dice.choice(list(board.legal_moves)), comment="Très bon. [%clk 0:01:00]")
+        board.push(node.move)
+    return f"{game}\n\n"
+
+
+def readers(folder: Path) -> None:
+    """Each input at one size and at ten times that. The larger single games are at or near a limit."""
+    game, knights = _annotated_game(), "Nf3 Nf6 Ng1 Ng8 "
+    inputs: list[tuple[str, str, int, Callable[[int], str]]] = [
+        ("games", "pgn", 100, lambda size: game * size),
+        ("suite lines", "epd", 1000, lambda size: '7k/8/8/4K3/8/8/8/R7 w - - bm Kf6; id "a";\n' * size),
+        ("half-moves in a game", "pgn", 400, lambda size: knights * (size // 4)),
+        ("variations late in a game", "pgn", 1000, lambda size: knights * 100 + "(Nc6 Nc3) " * size),
+        ("nested variations", "pgn", 20, lambda size: "e4 " + "(e4 " * size + ")" * size),
+        ("comments on a move", "pgn", 2000, lambda size: "e4 " + "{a} " * size),
+        ("lines in a comment", "pgn", 5000, lambda size: "e4 {" + "a\n" * size + "}"),
+    ]
+    for what, suffix, usual, text_of in inputs:
+        for size in (usual, 10 * usual):
+            file = folder / f"input.{suffix}"
+            file.write_text(text_of(size), encoding="utf-8")
+            _measure(f"{size:,} {what}", file, command=[sys.executable, "-m", "benchmarks.read_file"])
+
+
+def commands(folder: Path) -> None:
     for lines in (10_000, 100_000):
         for seed in (1, 2):
             with (folder / f"{seed}.epd").open("w") as file:
@@ -75,4 +105,6 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        readers(Path(name))
+        if sys.argv[1:] != ["readers"]:
+            commands(Path(name))
