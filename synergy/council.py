@@ -14,6 +14,7 @@ from synergy import options
 from synergy.clock import now
 from synergy.config.records import Config
 from synergy.errors import SeatError
+from synergy.health import Health
 from synergy.logfile import LogFile, end_log, start_log
 from synergy.model import Decision, Limits
 from synergy.options import Option, Settings, Value
@@ -42,7 +43,10 @@ EQUAL_PARTS: Values = {options.STRATEGY: "synergy"}
 
 
 class Council:
-    """`tell` gets what the user should know: a seat that failed, a setting that did not take effect."""
+    """`tell` gets what the user should know: a seat that failed, a setting that did not take effect.
+
+    `health` counts the same, for a summary.
+    """
 
     def __init__(self, config: Config, tell: Callable[[str], None] = lambda _: None) -> None:
         self._tell = tell
@@ -51,8 +55,8 @@ class Council:
         self._retiring: set[asyncio.Task[None]] = set()
         self._journal: Journal | None = None
         self._log: LogFile | None = None
-        self.settings = Settings()
-        self.config, self.pool = config, SeatPool(config.seats, tell)
+        self.settings, self.health = Settings(), Health()
+        self.config, self.pool = config, SeatPool(config.seats, tell, self.health)
         self._apply()
 
     async def __aenter__(self) -> Self:
@@ -81,7 +85,7 @@ class Council:
     def load(self, config: Config) -> None:
         """Change to other seats. The options that were set still hold."""
         self._retire()
-        self.config, self.pool = config, SeatPool(config.seats, self._tell)
+        self.config, self.pool = config, SeatPool(config.seats, self._tell, self.health)
         self._apply()
 
     def set_options(self, values: Values) -> None:

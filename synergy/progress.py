@@ -3,6 +3,7 @@
 import threading
 
 from synergy.errors import Cancelled
+from synergy.health import Health
 
 
 class Progress:
@@ -10,6 +11,7 @@ class Progress:
 
     def __init__(self) -> None:
         self.label, self.done, self.total = "", 0, 0
+        self.health = Health()
         self._cancelled = threading.Event()
 
     def show(self, status: str) -> None:
@@ -29,6 +31,12 @@ class Progress:
         self.done += steps
         self.show(status)
         self.check()
+
+    def add_health(self, health: Health) -> None:
+        for text in health.settings:
+            if text not in self.health.settings:
+                self.warn(text)
+        self.health.add(health)
 
     def cancel(self) -> None:
         self._cancelled.set()

@@ -171,4 +171,5 @@ class Simulation:
             loop.close()
         # python-chess reports a ping that was cancelled when its engine died.
         errors = [event for loop in (self.loop, self._background) for event in loop.errors]
-        assert not [event for event in errors if not isinstance(event["exception"], EngineTerminatedError)]
+        faults = [event for event in errors if not isinstance(event["exception"], EngineTerminatedError)]
+        assert not faults, faults

@@ -33,7 +33,7 @@ SAMPLES = ROOT / "tests" / "samples"
 SCRIPTED = ROOT / "tests" / "scripted_engine.py"
 SYNERGY = [sys.executable, "-m", "synergy"]
 PATIENCE = 30
-NEARLY_DRAWN = "r3k3/8/8/8/8/8/8/4K2R w - - 96 90"
+NEARLY_DRAWN = "r3k3/8/8/8/8/8/8/4K2R w - - 98 90"
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 # Set for each test by conftest.py.
 current = SimpleNamespace(simulation=None, heavy=False)

@@ -9,6 +9,7 @@ import pytest
 from synergy import options
 from synergy.clock import now
 from synergy.config.records import SeatConfig
+from synergy.health import Health
 from synergy.model import Limits
 from synergy.options import Settings
 from synergy.position import Position
@@ -29,7 +30,9 @@ def pool_of(simulation):
     pools = []
 
     async def start(commands, threads):
-        pools.append(pool := SeatPool([SeatConfig("s", tuple(each), Path.cwd()) for each in commands], lambda _: None))
+        pools.append(
+            pool := SeatPool([SeatConfig("s", tuple(each), Path.cwd()) for each in commands], lambda _: None, Health())
+        )
         pool.configure(Settings({options.THREADS: threads, options.MOVE_OVERHEAD: 0}), equal_shares)
         await pool.settled()
         return pool

@@ -31,10 +31,13 @@ def analyse_position(
         raise PositionError(f"there is no move to analyse: it is {ending}.")
 
     async def analyse() -> Analysis:
-        async with Council(config, progress.warn) as council:
-            outcome = await council.analyse(position, limits, on_update=on_update)
-            on_update(outcome)
-            moves = list(dict.fromkeys([outcome.move, *(ballot.move for ballot in outcome.ballots)]))
-            return Analysis(outcome, await cross_check(council, position, moves, limits))
+        async with Council(config) as council:
+            try:
+                outcome = await council.analyse(position, limits, on_update=on_update)
+                on_update(outcome)
+                moves = list(dict.fromkeys([outcome.move, *(ballot.move for ballot in outcome.ballots)]))
+                return Analysis(outcome, await cross_check(council, position, moves, limits))
+            finally:
+                progress.add_health(council.health)
 
     return background.run(analyse(), progress)

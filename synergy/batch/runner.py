@@ -12,6 +12,7 @@ from synergy.batch.local import local_executor
 from synergy.batch.worker import check_engines, perform
 from synergy.config.records import Config, SeatConfig
 from synergy.errors import SynergyError
+from synergy.health import Health
 from synergy.options import THREADS, core_count
 from synergy.progress import Progress
 
@@ -36,7 +37,7 @@ class Batch:
     def results(self, work: Callable[[T], Coroutine[Any, Any, R]], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
         """Each task with its result, exactly once, as they finish. Tasks are drawn only as there is room."""
         waiting = iter(tasks)
-        in_flight: dict[Future[R], T] = {}
+        in_flight: dict[Future[tuple[R, Health]], T] = {}
         while True:
             for task in islice(waiting, self.window - len(in_flight)):
                 in_flight[self.executor.submit(perform, work, task)] = task
@@ -47,7 +48,9 @@ class Batch:
             self.progress.check()
             # What succeeded is handed over before any failure is raised.
             for future in sorted(finished, key=lambda future: future.cancelled() or future.exception() is not None):
-                yield in_flight.pop(future), future.result()
+                result, health = future.result()
+                self.progress.add_health(health)
+                yield in_flight.pop(future), result
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ A task borrows the councils that it needs, so tasks in several threads never sha
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from synergy.config import discovery, places
 from synergy.config.records import Config, SeatConfig
 from synergy.council import Council
 from synergy.errors import SeatError
+from synergy.health import Health
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,10 +26,17 @@ IDLE_LIMIT = 120.0
 
 _idle: list[tuple[Config, Council, asyncio.TimerHandle]] = []
 _closing: set[asyncio.Task[None]] = set()
+_task_health: ContextVar[Health] = ContextVar("health")
 
 
-def perform(work: Callable[[T], Coroutine[Any, Any, R]], task: T) -> R:
-    return background.run(work(task))
+def perform(work: Callable[[T], Coroutine[Any, Any, R]], task: T) -> tuple[R, Health]:
+    """With what went wrong in the councils that the task borrowed."""
+
+    async def watched() -> tuple[R, Health]:
+        _task_health.set(health := Health())
+        return await work(task), health
+
+    return background.run(watched())
 
 
 def _on_this_machine(seat: SeatConfig) -> SeatConfig:
@@ -42,7 +51,8 @@ def _on_this_machine(seat: SeatConfig) -> SeatConfig:
 
 
 @contextlib.asynccontextmanager
-async def borrowed(config: Config) -> AsyncIterator[Council]:
+async def borrowed(config: Config, side: str = "") -> AsyncIterator[Council]:
+    """`side` names the council where a job has several."""
     if kept := next((entry for entry in _idle if entry[0] == config), None):
         _idle.remove(kept)
         kept[2].cancel()
@@ -52,6 +62,8 @@ async def borrowed(config: Config) -> AsyncIterator[Council]:
     except BaseException:
         await council.close()
         raise
+    _task_health.get().add(council.health, side)
+    council.health.clear()
     _idle.append((config, council, asyncio.get_running_loop().call_later(IDLE_LIMIT, _retire, council)))
 
 

@@ -43,10 +43,10 @@ def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) 
         if shown:
             live.update(analysis_view.vote_table(outcome), refresh=True)
 
-    with live if shown else contextlib.nullcontext():
-        analysis = analyse_position(config, position, limits, terminal.Bar(), on_update)
+    with terminal.Bar() as progress, live if shown else contextlib.nullcontext():
+        analysis = analyse_position(config, position, limits, progress, on_update)
     if as_json:
-        terminal.print_json("analysis", analysis_view.analysis_json(analysis))
+        terminal.print_json("analysis", analysis_view.analysis_json(analysis), progress)
     else:
         analysis_view.show_analysis(analysis)
 
@@ -88,6 +88,6 @@ def command(
     with terminal.Bar(resumable=False) as progress:
         result = run_suite(config, Path(text), limits, Workers(jobs, scheduler), progress, detailed=as_json)
     if as_json:
-        terminal.print_json("suite", analysis_view.suite_json(result))
+        terminal.print_json("suite", analysis_view.suite_json(result), progress)
     else:
         analysis_view.show_suite(result)

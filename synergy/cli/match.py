@@ -102,6 +102,6 @@ def command(
     with terminal.Bar() as progress:
         result = summary(*run_match(match, Workers(jobs, scheduler), progress))
     if as_json:
-        terminal.print_json("match", result)
+        terminal.print_json("match", result, progress)
     else:
         show(result)

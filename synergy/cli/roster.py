@@ -62,7 +62,9 @@ def command(
             for seat, why in roster.seated
         ]
         terminal.print_json(
-            "roster", {"seats": seated, "omitted": [{"name": name, "reason": why} for name, why in omitted.items()]}
+            "roster",
+            {"seats": seated, "omitted": [{"name": name, "reason": why} for name, why in omitted.items()]},
+            progress,
         )
     else:
         table = terminal.table("Seat", "Engine", "Why")

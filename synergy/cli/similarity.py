@@ -88,7 +88,7 @@ def command(
         twins = [[likeness.labels[index] for index in pair] for pair in likeness.twins]
         found = {"engines": likeness.labels, "files": list(map(str, files)), "positions": likeness.compared}
         terminal.print_json(
-            "similarity", {**found, **likeness.matrices, "calibration": likeness.scales, "twins": twins}
+            "similarity", {**found, **likeness.matrices, "calibration": likeness.scales, "twins": twins}, progress
         )
     else:
         _show(likeness)

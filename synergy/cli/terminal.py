@@ -38,8 +38,10 @@ def warn(text: str) -> None:
     err.print(f"Warning: {text}", style="yellow", soft_wrap=True)
 
 
-def print_json(kind: str, result: Mapping[str, Any]) -> None:
-    print(json.dumps({"format": f"synergy-{kind}", "version": 1, **result}, indent=2, allow_nan=False))
+def print_json(kind: str, result: Mapping[str, Any], progress: Progress | None = None) -> None:
+    """With the `progress` of a job that ran engines, it also says what went wrong among them."""
+    health = progress.health.as_json() if progress else {}
+    print(json.dumps({"format": f"synergy-{kind}", "version": 1, **result, **health}, indent=2, allow_nan=False))
 
 
 def table(*headings: str, title: str | None = None) -> Table:
@@ -86,5 +88,7 @@ class Bar(Progress):
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._bars.live.stop()
+        for sentence in self.health.sentences():
+            warn(sentence)
         if kind is KeyboardInterrupt and self._resumable and self.total:
             note(f"Stopped at {self.done} of {self.total}. The same command goes on from there.")

@@ -25,7 +25,10 @@ Ending = tuple[str, str, str]
 
 async def play_game(pairing: Pairing) -> PlayedGame:
     white, black = pairing.white_and_black
-    async with worker.borrowed(white.council) as whites, worker.borrowed(black.council) as blacks:
+    async with (
+        worker.borrowed(white.council, white.name) as whites,
+        worker.borrowed(black.council, black.name) as blacks,
+    ):
         return await Referee(pairing, Player(white.name, whites), Player(black.name, blacks)).play()
 
 

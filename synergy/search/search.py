@@ -82,7 +82,9 @@ class Search:
         finally:
             for round_ in self._inquiry.rounds:
                 round_.stop(0)
-        return self.outcome()
+        outcome = self.outcome()
+        self._pool.health.moves_without_ballot += self._in_game and outcome.rule == "fallback"
+        return outcome
 
     def _report(self, error: Exception) -> None:
         log.exception("the search failed")

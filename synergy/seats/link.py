@@ -186,7 +186,8 @@ class Link(chess.engine.UciProtocol):
 
     async def close(self) -> None:
         """A moment to leave by itself, so that it can save its files. Then the kill."""
-        self.on_fault = self.listener = None
+        # python-chess would raise on a `readyok` for a ping that was cancelled.
+        self.on_fault, self.listener = None, lambda _: None
         self.send_line("quit")
         await asyncio.wait([self.returncode], timeout=0.25)
         self.kill()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from synergy.clock import now
 from synergy.config.records import SeatConfig, numbers_in_use
+from synergy.health import Health
 from synergy.options import THREADS, Settings
 from synergy.seats.seat import Seat, State
 from synergy.seats.shares import Share, Sharing, equal_shares, remote_share
@@ -13,8 +14,8 @@ from synergy.seats.tuning import wanted_options
 
 
 class SeatPool:
-    def __init__(self, configs: Sequence[SeatConfig], tell: Callable[[str], None]) -> None:
-        self.tell = tell
+    def __init__(self, configs: Sequence[SeatConfig], tell: Callable[[str], None], health: Health) -> None:
+        self.tell, self.health = tell, health
         self.all_seats = [Seat(number, config, self) for number, config in enumerate(configs, 1)]
         self.names = tuple(config.name for config in configs)
         self.seats: list[Seat] = []

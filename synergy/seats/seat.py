@@ -11,6 +11,7 @@ import chess.engine
 from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.errors import SeatError
+from synergy.health import Health, Mishap, count_in
 from synergy.options import CHESS960, CLEAR_HASH, Value
 from synergy.pacing import TimeUse
 from synergy.position import Position
@@ -40,6 +41,8 @@ class State(enum.Enum):
 
 
 class Host(Protocol):
+    health: Health
+
     def changed(self) -> None: ...
     def tell(self, text: str) -> None: ...
     def restart_wait(self) -> float: ...
@@ -172,9 +175,7 @@ class Seat:
         tasks, self._tasks = self._tasks, set()
         tuning = tune(link.options.values(), self._wanted, self.config)
         for complaint in tuning.complaints:
-            if complaint not in self.complaints:
-                self.complaints.append(complaint)
-                self._host.tell(complaint)
+            self.complain(complaint)
         for name, value in tuning.values.items():
             if value != self._sent.get(name, link.options[name].default):
                 link.send_line(setoption(link.options[name], value))
@@ -191,6 +192,13 @@ class Seat:
             sent = now()
             await link.ping()
             self._round_trips.append(now() - sent)
+
+    def complain(self, text: str) -> None:
+        """Of a setting that did not take effect. Once is enough."""
+        if text not in self.complaints:
+            self.complaints.append(text)
+            self._host.health.settings.append(text)
+            self._host.tell(text)
 
     def think(self, position: Position, order: Order, go: str | None = None) -> Turn:
         """Start a search on a ready seat. `go` replaces the order's own command."""
@@ -226,6 +234,7 @@ class Seat:
             link.kill()
         self._good_turns = 0
         self.failures += 1
+        count_in(self._host.health.failures, Mishap(self.number, self.config.name, fault))
         self.lost |= self.failures >= 2
         if fault != self.last_fault:
             self._host.tell(f"{self.label} {fault}")

@@ -64,19 +64,20 @@ def _ce(score: Score) -> int:
 
 
 async def _search_positions(task: Task) -> list[str]:
-    async with worker.borrowed(Config.alone(task.seat)) as council:
-        return [f"{key} {await _operations(council, key, task.limits)}" for key in task.positions]
+    """A line for each position on which the engine gave a move."""
+    async with worker.borrowed(Config.alone(task.seat), task.seat.name) as council:
+        return [f"{key} {found}" for key in task.positions if (found := await _operations(council, key, task.limits))]
 
 
-async def _operations(council: Council, key: str, limits: Limits) -> str:
+async def _operations(council: Council, key: str, limits: Limits) -> str | None:
     """`acd` comes last, and so marks a line as whole."""
     position = read_position(key).position
     for _ in range(ATTEMPTS):
         turn = await council.ask(council.seats[0], position, Order(limits.movetime, nodes=limits.nodes), fresh=True)
         if turn and (ballot := turn.ballot()):
             score = f" ce {_ce(ballot.line.score)};" if ballot.line else ""
-            return f"bm {position.board.san(ballot.move)};{score} acd {ballot.line.depth if ballot.line else 0};"
-    return "acd 0;"
+            return f"bm {position.board.san(ballot.move)};{score} acd {ballot.depth or 0};"
+    return None
 
 
 def _claim(folder: Path, seats: Sequence[SeatConfig], names: Sequence[str], limits: Limits) -> list[Path]:
@@ -121,7 +122,8 @@ def _tidy(file: Path, order: Sequence[str]) -> set[str]:
             raise SynergyError(f"{file}, line {number}: {error}. Remove that line.") from None
     with replacing(file) as stream:
         stream.writelines(lines[key] + "\n" for key in dict.fromkeys([*order, *lines]) if key in lines)
-    return set(lines)
+    # Release 1.0 stored a position on which the engine had failed as a line with no move.
+    return {key for key, text in lines.items() if text != f"{key} acd 0;"}
 
 
 def survey(
@@ -144,8 +146,11 @@ def survey(
     batch.progress.begin("Positions", total, total - sum(map(len, missing)))
     for task, lines in batch.results(_search_positions, tasks()):
         with files[task.engine].open("a", encoding="utf-8", newline="\n") as stream:
-            stream.write("\n".join(lines) + "\n")
-        batch.progress.advance(len(lines), task.seat.name)
+            stream.writelines(line + "\n" for line in lines)
+        batch.progress.advance(len(task.positions), task.seat.name)
     for file in files:
-        _tidy(file, positions)
+        if unanswered := len(set(positions) - _tidy(file, positions)):
+            batch.progress.warn(
+                f"{file.stem} gave no move in {unanswered} positions. The same command tries them again."
+            )
     return files
