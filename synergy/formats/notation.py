@@ -1,9 +1,13 @@
 """Moves and scores as chess players read them."""
 
+import math
+
 import chess
 from chess.engine import Cp, Score, Wdl
 
 from synergy.scores import is_proven
+
+HIGHEST_SCORE, WIN_SLOPE = 1000, 0.00368208
 
 
 def score_text(score: Score | None, turn: chess.Color) -> str:
@@ -24,3 +28,9 @@ def white_wdl(wdl: Wdl | None, turn: chess.Color) -> list[int] | None:
 
 def numbered(board: chess.Board, san: str) -> str:
     return f"{board.fullmove_number}{'.' if board.turn else '...'} {san}"
+
+
+def win_percent(score: Score) -> float:
+    """Lichess's scale, which was fitted to people's games. A mate counts as the highest score."""
+    centipawns = min(max(score.score(mate_score=1_000_000), -HIGHEST_SCORE), HIGHEST_SCORE)
+    return 100 / (1 + math.exp(-WIN_SLOPE * centipawns))

@@ -12,7 +12,7 @@ from synergy.errors import PositionError
 from synergy.formats.journal_reader import Entry, journal_entries
 from synergy.outcome import Outcome
 from synergy.position import Position, read_fen
-from synergy.report.page import ShownGame
+from synergy.report.shown import ShownGame
 
 
 def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, Entry]]:
@@ -34,7 +34,7 @@ class _PlayedLine:
 
     def __init__(self, entry: Entry, board: chess.Board) -> None:
         self.first = entry
-        self.game = ShownGame("", board.root(), entry.seats, list(board.move_stack))
+        self.game = ShownGame(board.root(), entry.seats, list(board.move_stack))
         self._end = board.copy(stack=False)
         self._chosen: chess.Move | None = None
         self._colours: set[chess.Color] = set()
@@ -74,7 +74,7 @@ class _PlayedLine:
     def finish(self) -> ShownGame:
         self.game.moves += filter(None, [self._chosen])
         role = " and ".join(chess.COLOR_NAMES[colour].title() for colour in chess.COLORS if colour in self._colours)
-        self.game.title = (
+        self.game.event = (
             f"{self.first.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} UTC, {f'Synergy as {role}' if role else 'analysis'}"
         )
         return self.game

@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -15,21 +14,9 @@ from synergy.formats import notation
 from synergy.outcome import Outcome
 from synergy.progress import Progress
 from synergy.report.render import write_page
+from synergy.report.shown import PlayerTotals, ShownGame
 
 DISPUTES_SHOWN, PLIES_SHOWN, MOST_SEATS_SHOWN = 12, 8, 32
-
-
-@dataclass
-class ShownGame:
-    """The dictionaries go by ply. A decision is made before that ply's move; a mark or comment is about the move."""
-
-    title: str
-    start: chess.Board
-    seats: Sequence[str]
-    moves: list[chess.Move] = field(default_factory=list)
-    decisions: dict[int, Outcome] = field(default_factory=dict)
-    marks: dict[int, str] = field(default_factory=dict)
-    comments: dict[int, str] = field(default_factory=dict)
 
 
 class Figures:
@@ -98,12 +85,12 @@ def _steps(game: ShownGame, figures: Figures) -> Iterator[dict[str, Any]]:
         step: dict[str, Any] = {"board": board.board_fen()}
         move = game.moves[ply] if ply < len(game.moves) else None
         if move:
-            step |= {"move": move.uci(), "played": notation.numbered(board, board.san(move)) + game.marks.get(ply, "")}
-        if comment := game.comments.get(ply):
-            step["comment"] = comment
+            step |= {"move": move.uci(), "played": notation.numbered(board, board.san(move))}
+        if ply < len(game.own):
+            step["comment"] = game.own[ply].comment
         if decided := game.decisions.get(ply):
             step |= {"vote": _vote(decided, board), "wdl": notation.white_wdl(decided.wdl, board.turn)}
-            where = {"game": figures.games, "ply": ply, "title": game.title, "move": step.get("played", "at the end")}
+            where = {"game": figures.games, "ply": ply, "title": game.white, "move": step.get("played", "at the end")}
             figures.add(decided, where)
         elif move is None and (outcome := board.outcome()):
             step["wdl"] = [1000 * (outcome.winner is winner) for winner in (chess.WHITE, None, chess.BLACK)]
@@ -113,14 +100,19 @@ def _steps(game: ShownGame, figures: Figures) -> Iterator[dict[str, Any]]:
 
 
 def write_report(
-    path: Path, title: str, games: Iterable[ShownGame], notices: Callable[[], Iterable[str]], progress: Progress
+    path: Path,
+    title: str,
+    games: Iterable[ShownGame],
+    notices: Callable[[], Iterable[str]],
+    progress: Progress,
+    players: Callable[[], Sequence[PlayerTotals]] = tuple,
 ) -> Figures:
-    """`notices` is asked once the games have been read."""
+    """`notices` and `players` are asked once the games have been read."""
     figures = Figures()
 
     def drawn() -> Iterator[tuple[str, dict[str, Any]]]:
         for game in games:
-            yield game.title, {"seats": list(game.seats), "steps": list(_steps(game, figures))}
+            yield f"{game.white} - {game.black}", {"seats": list(game.seats), "steps": list(_steps(game, figures))}
             figures.games += 1
             progress.check()
 

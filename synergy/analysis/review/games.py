@@ -1,18 +1,14 @@
 """The two passes over a PGN file: to find its positions, and to write it out with their results."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
-import chess.pgn
-
-from synergy.analysis.review.annotate import MARKS, annotate
+from synergy.analysis.review.annotate import annotate
 from synergy.analysis.review.store import GamePosition, Store
-from synergy.formats.pgn import GameError, ParsedGame, RawGame, parse_game, raw_games
-from synergy.report.page import ShownGame
-
-COMMAND = re.compile(r"\[%[^\]]*\]")
+from synergy.formats.pgn import GameError, ParsedGame, parse_game, raw_games
+from synergy.report.pgn_games import shown_game
+from synergy.report.shown import ShownGame
 
 
 def _positions(parsed: ParsedGame) -> Iterator[GamePosition]:
@@ -26,11 +22,6 @@ def positions_in(path: Path, warn: Callable[[str], None]) -> Iterator[GamePositi
             yield from _positions(parse_game(raw))
         except GameError as error:
             warn(f"{path.name}: {error}. It is not reviewed.")
-
-
-def _title(raw: RawGame, headers: chess.pgn.Headers) -> str:
-    event = ", ".join(text for key in ("Event", "Date") if (text := headers.get(key, "").replace(".??", "").strip("?")))
-    return f"{raw.number}. {headers['White']} - {headers['Black']} {headers['Result']}" + (event and f" ({event})")
 
 
 class Writer:
@@ -52,21 +43,13 @@ class Writer:
             except GameError:
                 self._write(raw.text)
                 continue
+            shown = shown_game(game, self._seats)
+            shown.decisions = decisions
             self.replaced += annotate(game, decisions)
             self.reviewed += 1
             self._write(parsed.text())
-            shown = ShownGame(
-                _title(raw, game.headers), game.board(), self._seats, list(game.mainline_moves()), decisions
-            )
-            for ply, node in enumerate(game.mainline()):
-                shown.marks[ply] = "".join(MARKS[nag] for nag in sorted(node.nags) if nag in MARKS)
-                shown.comments[ply] = _prose([*(game.comments if ply == 0 else ()), *node.comments])
             yield shown
 
     def _write(self, text: str) -> None:
         if self._pgn:
             self._pgn.write(text + "\n\n")
-
-
-def _prose(comments: Sequence[str]) -> str:
-    return " ".join(COMMAND.sub("", " ".join(comments)).split())

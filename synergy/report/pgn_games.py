@@ -1,0 +1,61 @@
+"""A game as its owner wrote it: names, marks, comments, clocks and variations."""
+
+from collections.abc import Sequence
+
+import chess
+import chess.pgn
+
+from synergy.formats.pgn import prose
+from synergy.formats.pgn.comments import COMMAND
+from synergy.report.shown import OwnLine, OwnMove, ShownGame
+
+GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+# The standard's signs for a forced move and for how the position stands.
+SIGNS = {7: "□", 10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+\N{MINUS SIGN}", 19: "\N{MINUS SIGN}+"}
+
+
+def _tag(game: chess.pgn.Game, name: str) -> str:
+    """Empty where the tag only says that it is unknown."""
+    text = game.headers.get(name, "").replace(".??", "")
+    return text if text.strip("?- ") else ""
+
+
+def _clock(node: chess.pgn.ChildNode) -> float | None:
+    try:
+        return node.clock()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _own_move(node: chess.pgn.ChildNode, alternatives: Sequence[chess.pgn.ChildNode]) -> OwnMove:
+    nags = sorted(node.nags)
+    glyphs = "".join(GLYPHS.get(nag, "") for nag in nags) + "".join(f" {SIGNS[nag]}" for nag in nags if nag in SIGNS)
+    return OwnMove(node.move, glyphs, prose(node), _clock(node), [_own_line(first) for first in alternatives])
+
+
+def _own_moves(parent: chess.pgn.GameNode) -> list[OwnMove]:
+    return [_own_move(node, node.parent.variations[1:]) for node in parent.mainline()]
+
+
+def _own_line(first: chess.pgn.ChildNode) -> OwnLine:
+    comment = " ".join(COMMAND.sub("", " ".join(first.starting_comments)).split())
+    return OwnLine([_own_move(first, ()), *_own_moves(first)], comment)
+
+
+def shown_game(game: chess.pgn.Game, seats: Sequence[str]) -> ShownGame:
+    """All that the game holds now counts as its owner's, so a review adds its findings afterwards."""
+    ratings = {chess.WHITE: _tag(game, "WhiteElo"), chess.BLACK: _tag(game, "BlackElo")}
+    termination = _tag(game, "Termination")
+    return ShownGame(
+        start=game.board(),
+        seats=seats,
+        moves=list(game.mainline_moves()),
+        white=_tag(game, "White") or "White",
+        black=_tag(game, "Black") or "Black",
+        ratings={colour: rating for colour, rating in ratings.items() if rating},
+        event=", ".join(filter(None, [_tag(game, "Event"), _tag(game, "Date")])),
+        result=_tag(game, "Result") or "*",
+        ending="" if termination.lower() == "normal" else termination,
+        comment=prose(game),
+        own=_own_moves(game),
+    )
