@@ -1,36 +1,114 @@
-"""Writing files so that none is left half done."""
+"""Writing files so that none is left half done, and every failure names its file."""
 
 import contextlib
+import errno
+import hashlib
+import io
 import itertools
 import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import Any, BinaryIO, TextIO
 
 from synergy.config.places import APP
 from synergy.errors import SynergyError
+
+# In bytes, on the usual file systems.
+LONGEST_NAME = 255
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """The system's error of a failed write has no file name in it. This gives it one."""
+    try:
+        yield
+    except OSError as error:
+        remedy = " Free some space, and run the same command again." if error.errno in NO_ROOM else ""
+        raise SynergyError(f"{path} cannot be written: {error.strerror}.{remedy}") from None
+
+
+class _Part(io.FileIO):
+    """Names its own file when a write fails, even while several are being written."""
+
+    def __init__(self, part: Path, target: Path) -> None:
+        super().__init__(part, "w")
+        self._target = target
+
+    def write(self, data: Any) -> int:
+        with writing_to(self._target):
+            return super().write(data)
+
+
+@contextlib.contextmanager
+def _replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+    path = path.resolve()
+    part = derived_name(path, f".{path.name}", f".{os.getpid()}.part")
+    with writing_to(path):
+        if path.exists() and not path.is_file():
+            raise SynergyError(f"{path} is not a plain file. Choose another name.")
+        file = io.BufferedWriter(_Part(part, path))
+    try:
+        yield file
+        with writing_to(path):
+            file.flush()
+            os.fsync(file.fileno())  # Or a power cut could leave the new name with none of its contents.
+            file.close()
+            if path.exists():
+                shutil.copymode(path, part)
+            part.replace(path)
+    finally:
+        with contextlib.suppress(SynergyError, OSError):  # The first failure is the one to tell.
+            file.close()
+        part.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
 def replacing(path: Path, newline: str = "\n", encoding: str = "utf-8") -> Iterator[TextIO]:
     """The file appears whole or not at all."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():
-        raise SynergyError(f"{path} is not a plain file. Choose another name.")
-    part = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
+    with _replacing_bytes(path) as file:
+        text = io.TextIOWrapper(file, encoding, errors="replace", newline=newline, write_through=True)
+        yield text
+
+
+def append(path: Path, text: str) -> None:
+    """The file gets all of the text or none of it."""
+    with writing_to(path):
+        size = path.stat().st_size if path.exists() else 0
         try:
-            file = part.open("w", encoding=encoding, errors="replace", newline=newline)
-        except OSError as error:
-            raise SynergyError(f"{path} cannot be written: {error.strerror}.") from None
-        with file:
-            yield file
-        if path.exists():
-            shutil.copymode(path, part)
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+            with path.open("a", encoding="utf-8", errors="replace", newline="\n") as file:
+                file.write(text)
+        except OSError:
+            with contextlib.suppress(OSError):
+                os.truncate(path, size)
+            raise
+
+
+def back_up(file: Path) -> Path:
+    """The copy appears whole or not at all. Earlier copies are kept too."""
+    endings = (f".{number}.bak" if number else ".bak" for number in itertools.count())
+    copy = next(name for ending in endings if not (name := derived_name(file, file.name, ending)).exists())
+    with file.open("rb") as source, _replacing_bytes(copy) as target:
+        shutil.copyfileobj(source, target)
+    with contextlib.suppress(OSError):  # Not every file system has permissions.
+        shutil.copymode(file, copy)
+    return copy
+
+
+def derived_name(beside: Path, start: str, ending: str) -> Path:
+    """`start + ending`, in the folder of `beside`. A start that is too long is cut, and stays unlike any other."""
+    if len(os.fsencode(start + ending)) > LONGEST_NAME:
+        ending = f"~{hashlib.sha256(os.fsencode(start)).hexdigest()[:8]}{ending}"
+        while start and len(os.fsencode(start + ending)) > LONGEST_NAME:
+            start = start[:-1]
+    return beside.with_name(start + ending)
+
+
+def unused_name(path: Path) -> Path:
+    """For an output that the user did not name, and that must therefore overwrite nothing. It may be too long."""
+    endings = (f"-{number}{path.suffix}" if number > 1 else path.suffix for number in itertools.count(1))
+    return next(name for ending in endings if not (name := derived_name(path, path.stem, ending)).exists())
 
 
 def work_folder() -> Path:
@@ -41,15 +119,3 @@ def work_folder() -> Path:
     folder = Path(given, ".cache") if given else platformdirs.user_cache_path(APP, appauthor=False)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-def unused_name(path: Path) -> Path:
-    """For an output that the user did not name, and that must therefore overwrite nothing."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(name for name in itertools.chain([path], numbered) if not name.exists())
-
-
-def back_up(file: Path) -> Path:
-    """Earlier copies are kept too."""
-    names = (file.with_name(f"{file.name}{f'.{number}' if number else ''}.bak") for number in itertools.count())
-    return Path(shutil.copy(file, next(name for name in names if not name.exists())))
