@@ -102,17 +102,17 @@ def test_a_suite_scores_seats_and_strategies(config, tmp_path):
 
 @pytest.mark.heavy
 def test_review_adds_to_what_the_user_wrote(config, tmp_path):
-    broken = '[White "Other"]\n\n1. e4 e4 *'
+    broken = '[White "Other"]\n[Variant "Atomic"]\n\n1. e4 *'
     (tmp_path / "in.pgn").write_text(f"{broken}\n\n{SCHOLAR}")
     arguments = ("review", "in.pgn", "--config", config([stockfish()] * 2), "--nodes", 20_000)
-    assert "game 1 (line 1, Other - ?): illegal move 1... e4" in run(*arguments).stderr
+    assert "game 1 (line 1, Other - ?): the variant" in run(*arguments).stderr
     copied, _, text = (tmp_path / "in-reviewed.pgn").read_text().partition("\n\n[Event")
     text = " ".join(text.split())
     assert copied == broken and text.count("[%eval") == 6 and "[%eval #1]" in text
     assert all(
-        kept in text for kept in ('[Mine "kept"]', "my note [%clk 0:01:00]", "( 1... c5 2. Nf3 )", "Nf6 $4", "( 3... ")
+        kept in text for kept in ('[Mine "kept"]', "my note [%clk 0:01:00]", "(1... c5 2. Nf3)", "Nf6 $4", "(3... ")
     )
-    assert "illegal move 1... e4" in (tmp_path / "in-reviewed.html").read_text()
+    assert "the variant" in (tmp_path / "in-reviewed.html").read_text()
     (tmp_path / "link.pgn").symlink_to("in.pgn")
     assert "would overwrite" in run(*arguments, "--pgn", "link.pgn", code=1).stderr
 

@@ -227,6 +227,7 @@ def test_a_limit_is_reached_and_then_named(limit, game_of):
         one(game_of(most + 1))
 
 
+@pytest.mark.heavy
 def test_chess_js_loads_what_we_write():
     module = ROOT / ".cache" / "js" / "node_modules" / "chess.js"
     if not module.exists():

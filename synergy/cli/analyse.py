@@ -11,11 +11,9 @@ from synergy.analysis.position import analyse_position
 from synergy.analysis.suite import run_suite
 from synergy.batch.runner import Workers
 from synergy.cli import analysis_view, flags, terminal
-from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.errors import SynergyError
-from synergy.formats.epd import parse_line
-from synergy.formats.fen import read_position
+from synergy.formats.epd import typed_position
 from synergy.model import Limits
 from synergy.outcome import Outcome
 from synergy.position import Position
@@ -23,16 +21,17 @@ from synergy.position import Position
 POSITION_SECONDS, SUITE_SECONDS = 5, 1
 
 
-def _position(text: str) -> Position:
+def _position(text: str, chess960: bool) -> Position:
     if text in ("", "startpos"):
-        return Position()
+        return Position(None, chess960)
     if text.count("/") < 4 and text.lower().endswith((".epd", ".fen", ".txt", ".pgn")):
         raise SynergyError(f"there is no file {text}. Check the path.")
-    try:
-        line = parse_line(1, text)
-    except ValueError:
-        return read_position(text).position
-    return line.setup().position
+    position, warnings = typed_position(text, chess960)
+    for warning in warnings:
+        terminal.warn(f"{warning}.")
+    if position.board.chess960:
+        terminal.note("The position is read as Chess960.")
+    return position
 
 
 def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) -> None:
@@ -53,6 +52,8 @@ def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) 
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[FEN | SUITE.epd]")
+@flags.encoding
+@flags.chess960
 @flags.config
 @flags.time
 @flags.nodes
@@ -62,6 +63,8 @@ def _analyse(config: Config, position: Position, limits: Limits, as_json: bool) 
 @flags.as_json
 def command(
     words: tuple[str, ...],
+    encoding: str | None,
+    chess960: bool,
     config_file: str | None,
     seconds: float | None,
     nodes: int | None,
@@ -75,9 +78,9 @@ def command(
     A position gets 5 s, and as much again for the cross-check. Each position of a suite gets 1 s. Time and nodes are
     totals over the seats.
     """
-    text, config = " ".join(words).strip(), load_config(config_file)
+    text, config = " ".join(words).strip(), flags.read_config(config_file)
     if not os.path.isfile(text):  # noqa: PTH113 (Path raises on a FEN that is too long for a name)
-        position = _position(text)
+        position = _position(text, chess960)
         if jobs or scheduler:
             raise SynergyError("--jobs and --scheduler share out a suite. One position uses the configured Threads.")
         _analyse(config, position, flags.limits(seconds, nodes, depth, POSITION_SECONDS), as_json)
@@ -86,7 +89,8 @@ def command(
         raise SynergyError("games are analysed by: synergy review GAMES.pgn")
     limits = flags.limits(seconds, nodes, depth, SUITE_SECONDS)
     with terminal.Bar(resumable=False) as progress:
-        result = run_suite(config, Path(text), limits, Workers(jobs, scheduler), progress, detailed=as_json)
+        suite = flags.text_file(Path(text), encoding)
+        result = run_suite(config, suite, limits, Workers(jobs, scheduler), progress, as_json, chess960)
     if as_json:
         terminal.print_json("suite", analysis_view.suite_json(result), progress)
     else:

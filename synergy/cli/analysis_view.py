@@ -10,9 +10,10 @@ from rich.text import Text
 
 from synergy.analysis.crosscheck import Scores
 from synergy.analysis.position import Analysis
-from synergy.analysis.suite import SuiteResult
+from synergy.analysis.suite import Answers, SuiteResult
 from synergy.cli import terminal
 from synergy.formats import notation
+from synergy.formats.suite import Problem
 from synergy.journal import outcome_json, score_json
 from synergy.outcome import Outcome
 from synergy.voting.groups import group_by_move
@@ -98,16 +99,28 @@ def show_suite(result: SuiteResult) -> None:
         terminal.out.print(table)
 
 
+def _problem_json(problem: Problem, answers: Answers, seats: int) -> dict[str, Any]:
+    by_seat = [answers.by_seat.get(seat) for seat in range(1, seats + 1)]
+    return {
+        "line": problem.line,
+        "id": problem.name,
+        "fen": problem.fen,
+        "chess960": problem.chess960,
+        "bm": problem.best,
+        "am": problem.avoid,
+        "dm": problem.mate,
+        "moves": [answer.san if answer else None for answer in by_seat],
+        "mates": [answer.mate if answer else None for answer in by_seat],
+        "strategies": {name: answer.san for name, answer in answers.by_strategy.items()},
+    }
+
+
 def suite_json(result: SuiteResult) -> dict[str, Any]:
     seats = list(enumerate(result.seats, 1))
     return {
         "positions": result.positions,
         "seats": [{"seat": seat, "name": name, "solved": result.by_seat[seat]} for seat, name in seats],
         "strategies": result.by_strategy,
-        "results": [
-            {"line": problem.line, "id": problem.name, "fen": problem.fen, "bm": problem.best, "am": problem.avoid}
-            | {"moves": [answers.by_seat.get(seat) for seat, _ in seats], "strategies": answers.by_strategy}
-            for problem, answers in result.details
-        ],
+        "results": [_problem_json(problem, answers, len(seats)) for problem, answers in result.details],
         "warnings": result.skipped,
     }

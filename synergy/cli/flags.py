@@ -1,5 +1,6 @@
 """Flags that several commands share."""
 
+import io
 import math
 import re
 from pathlib import Path
@@ -7,7 +8,11 @@ from typing import Any
 
 import click
 
+from synergy.cli import terminal
+from synergy.config.loader import load_config
+from synergy.config.records import Config
 from synergy.errors import SynergyError
+from synergy.formats.source import TextFile
 from synergy.model import Limits
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -27,6 +32,19 @@ class Seconds(click.ParamType):  # type: ignore[type-arg]
         return seconds
 
 
+def _known_encoding(_context: click.Context, _flag: click.Parameter, name: str | None) -> str | None:
+    try:
+        if name is not None:
+            io.TextIOWrapper(io.BytesIO(), name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"'{name}' is no encoding. Write one such as utf-8, cp1250 or koi8-r.") from None
+    return name
+
+
+encoding = click.option(
+    "--encoding", metavar="NAME", callback=_known_encoding, help="Of the PGN or EPD, such as cp1250. Default: guessed."
+)
+chess960 = click.option("--chess960", is_flag=True, help="Read every position as Chess960.")
 config = click.option("--config", "config_file", metavar="FILE", help="The configuration, if not the usual one.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 time = click.option("--time", "seconds", type=Seconds(), help="Time for each position, such as 2 or 500ms.")
@@ -34,6 +52,22 @@ nodes = click.option("--nodes", type=COUNT, help="Nodes for each position, in pl
 depth = click.option("--depth", type=click.IntRange(1, 245), help="Depth for each position, in place of time.")
 jobs = click.option("--jobs", type=COUNT, help="How many run side by side. Default: as many as the cores allow.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://host:8786.")
+
+
+def text_file(path: Path, encoding: str | None) -> TextFile:
+    return TextFile(path, encoding, terminal.warn)
+
+
+def read_config(file: str | None) -> Config:
+    loaded = load_config(file)
+    warn_of_notes(loaded)
+    return loaded
+
+
+def warn_of_notes(loaded: Config) -> None:
+    """Without a file, the notes only say which engines were found."""
+    for note in loaded.notes if loaded.path else ():
+        terminal.warn(note)
 
 
 def limits(seconds: float | None, nodes: int | None, depth: int | None, default_seconds: float) -> Limits:

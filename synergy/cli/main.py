@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import click
 
 from synergy.errors import SynergyError
+from synergy.textfile import plain
 
 COMMANDS = (
     *("engines", "init", "doctor", "match", "analyse", "review", "report"),
@@ -54,6 +55,6 @@ def run(arguments: Sequence[str]) -> None:
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except SynergyError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(plain(f"Error: {error}"))
     except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+        sys.exit(plain(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"))

@@ -10,6 +10,7 @@ import click
 from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
 from synergy.cli.match_view import show
+from synergy.config.records import Config
 from synergy.match import sides
 from synergy.match.job import Match, run_match
 from synergy.match.openings import BUILT_IN
@@ -65,6 +66,8 @@ class OptionalBounds(click.Command):
 @click.option("--sprt", metavar="[ELO0,ELO1]", help=f"Stop once one of two leads is shown. Default: {DEFAULT_SPRT}.")
 @click.option("--adjudication/--no-adjudication", default=True, help="End games on which both sides agree.")
 @click.option("--pgn", type=flags.OUTPUT_FILE, help="Keep the games in this file, and resume from it.")
+@flags.encoding
+@flags.chess960
 @flags.jobs
 @flags.scheduler
 @flags.as_json
@@ -82,6 +85,8 @@ def command(
     sprt: str | None,
     adjudication: bool,
     pgn: Path | None,
+    encoding: str | None,
+    chess960: bool,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -97,8 +102,12 @@ def command(
     flags.check_outputs([pgn], [openings])
     for_a, for_b = sides.written_options([*both, *option_a]), sides.written_options([*both, *option_b])
     players = sides.read_player(a), None if b is None else sides.read_player(b)
+    for player in players:
+        if isinstance(player, Config):
+            flags.warn_of_notes(player)
     side_a, side_b = sides.make_sides(*players, for_a, for_b, (nodes, nodes_b or nodes))
-    match = Match(side_a, side_b, games, control, openings, adjudication, hypotheses, pgn)
+    book = flags.text_file(openings, encoding)
+    match = Match(side_a, side_b, games, control, book, adjudication, hypotheses, pgn, chess960)
     with terminal.Bar() as progress:
         result = summary(*run_match(match, Workers(jobs, scheduler), progress))
     if as_json:

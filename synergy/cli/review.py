@@ -7,7 +7,6 @@ import click
 from synergy.analysis.review.job import Review, run_review
 from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
-from synergy.config.loader import load_config
 from synergy.formats.text import unused_name
 
 DEFAULT_SECONDS = 1
@@ -17,6 +16,7 @@ DEFAULT_SECONDS = 1
 @click.argument("games", type=flags.INPUT_FILE)
 @click.option("--pgn", type=flags.OUTPUT_FILE, help="The annotated games.")
 @click.option("--html", type=flags.OUTPUT_FILE, help="The page.")
+@flags.encoding
 @flags.config
 @flags.time
 @flags.nodes
@@ -27,6 +27,7 @@ def command(
     games: Path,
     pgn: Path | None,
     html: Path | None,
+    encoding: str | None,
     config_file: str | None,
     seconds: float | None,
     nodes: int | None,
@@ -40,9 +41,9 @@ def command(
     """
     if not (pgn or html):
         pgn, html = (unused_name(games.with_name(f"{games.stem}-reviewed{suffix}")) for suffix in (".pgn", ".html"))
-    config = load_config(config_file)
+    config = flags.read_config(config_file)
     flags.check_outputs([pgn, html], [games, config.path])
-    review = Review(games, config, flags.limits(seconds, nodes, depth, DEFAULT_SECONDS), pgn, html)
+    review = Review(games, config, flags.limits(seconds, nodes, depth, DEFAULT_SECONDS), pgn, html, encoding)
     with terminal.Bar() as progress:
         done = run_review(review, Workers(jobs, scheduler), progress)
     written = " and ".join(str(path) for path in (pgn, html) if path)

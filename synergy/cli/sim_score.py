@@ -32,10 +32,12 @@ limit_flag = click.option("--max-score", type=flags.COUNT, help="Leave out posit
 @click.argument("b", type=flags.INPUT_FILE)
 @edges_flag
 @limit_flag
+@flags.encoding
 @flags.as_json
-def command(a: Path, b: Path, edges: list[int], max_score: int | None, as_json: bool) -> None:
+def command(a: Path, b: Path, edges: list[int], max_score: int | None, encoding: str | None, as_json: bool) -> None:
     """Compare the scores (ce) in two EPD files: RMS and SIM."""
-    pairs, left_out = paired_scores(read_opinions(a), read_opinions(b), max_score)
+    first, second = (read_opinions(flags.text_file(path, encoding)) for path in (a, b))
+    pairs, left_out = paired_scores(first, second, max_score)
     reasons = ", ".join(f"{count} {reason.replace('_', ' ')}" for reason, count in left_out.items() if count) or "none"
     if not pairs:
         raise SynergyError(f"no position has a centipawn score (ce) in both files. Left out: {reasons}.")

@@ -8,7 +8,6 @@ from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
 from synergy.cli.sim_score import edges_flag, limit_flag
 from synergy.config.discovery import engine_named
-from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.errors import SynergyError
 from synergy.similarity.job import SimilarityRun, calibrate_config, run_similarity
@@ -39,6 +38,7 @@ def _show(likeness: Likeness) -> None:
 @flags.config
 @click.option("--positions", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD file. Default: 8,000 built in.")
 @click.option("--count", type=flags.COUNT, help="Use only the first so many positions.")
+@flags.encoding
 @flags.time
 @flags.nodes
 @click.option(
@@ -60,6 +60,7 @@ def command(
     config_file: str | None,
     positions: Path,
     count: int | None,
+    encoding: str | None,
     seconds: float | None,
     nodes: int | None,
     out: Path,
@@ -74,13 +75,14 @@ def command(
     """Measure how alike the seats, or the ENGINES named, are. Each position gets 100 ms unless told otherwise."""
     if engines and config_file:
         raise SynergyError("name either engines or a configuration, not both.")
-    config = Config(tuple(map(engine_named, engines))) if engines else load_config(config_file)
+    config = Config(tuple(map(engine_named, engines))) if engines else flags.read_config(config_file)
     if calibrate and config.path is None:
         raise SynergyError(
             "--calibrate writes into a configuration file. Make one with `synergy init`, and name no engines."
         )
     flags.check_outputs([html], [positions, config.path])
-    limits, keys = flags.limits(seconds, nodes, None, DEFAULT_SECONDS), position_keys(positions, count)
+    limits = flags.limits(seconds, nodes, None, DEFAULT_SECONDS)
+    keys = position_keys(flags.text_file(positions, encoding), count, terminal.warn)
     run = SimilarityRun(config.seats, keys, limits, out, html or out / "similarity.html", edges, max_score)
     with terminal.Bar() as progress:
         likeness, files = run_similarity(run, Workers(jobs, scheduler), progress)

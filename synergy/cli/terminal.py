@@ -2,25 +2,40 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from rich import box
 from rich import progress as bars
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.table import Column, Table
+from rich.text import Text
 
 from synergy.clock import now
 from synergy.progress import Progress
+from synergy.textfile import plain
 
 LOGGED_EVERY = 30
+
+
+class _PlainConsole(Console):
+    """Names come from files and engines, so an escape code in one must not reach the terminal."""
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        for segment in super().render(renderable, options):
+            yield segment if segment.control else segment._replace(text=plain(segment.text))
+
+    def render_str(self, text: str, **style: Any) -> Text:
+        """Before the columns are measured."""
+        return super().render_str(plain(text), **style)
 
 
 def _console(stderr: bool) -> Console:
     # Names come from files and engines, so nothing in them is markup. In a pipe, tables are never squeezed.
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream and stream.isatty() else 400
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    return _PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
 out, err = _console(stderr=False), _console(stderr=True)

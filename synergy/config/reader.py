@@ -28,7 +28,8 @@ def read_config(path: Path) -> Config:
         if options.JOURNAL in own:
             raise document.error(("journal",), "the journal is also given under 'options'. Remove one of them.")
         own[options.JOURNAL] = str(document.path.parent / _expanded(document, ("journal",), section.journal))
-    return Config(seats, own, document.path)
+    notes = (f"{document.notice} If its letters look wrong, save it as UTF-8.",) if document.notice else ()
+    return Config(seats, own, document.path, notes)
 
 
 def _folders(document: Document) -> list[Path]:

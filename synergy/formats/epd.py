@@ -65,9 +65,12 @@ def parse_line(number: int, text: str) -> EpdLine:
     if fields.passant not in ("", "-") or fields.castling.strip("KQkq"):
         # Programs differ in when they name an en passant square, and in how they write castling rights.
         try:
-            key = chess.Board(key, chess960=True).epd()
+            board = chess.Board(key, chess960=True)
         except ValueError:
             raise PositionError(NO_POSITION) from None
+        # Past the start, only the files' names say that a position is of Chess960.
+        names_files = bool(fields.castling.strip("KQkq")) and board.has_chess960_castling_rights()
+        key = board.epd(shredder=names_files and board.chess960_pos(ignore_turn=True) is None)
     clock = fields.clock or _counter(operations.get("hmvc", ""), "0")
     move = fields.move or _counter(operations.get("fmvn", ""), "1")
     return EpdLine(number, key, f"{fields.epd()} {clock} {move}", operations)
@@ -75,6 +78,17 @@ def parse_line(number: int, text: str) -> EpdLine:
 
 def _counter(text: str, default: str) -> str:
     return text if re.fullmatch("[0-9]{1,4}", text) else default
+
+
+def typed_position(text: str, chess960: bool = False) -> Setup:
+    """A FEN, or a whole line of EPD. Raises PositionError."""
+    try:
+        line = parse_line(1, text)
+    except PositionError:
+        return read_position(text, chess960)
+    if "moves" in line.operations:
+        raise PositionError("moves after a FEN are not played. Give the position that they lead to")
+    return line.setup(chess960)
 
 
 def refuse(message: str) -> None:

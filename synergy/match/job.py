@@ -5,6 +5,7 @@ from pathlib import Path
 
 from synergy.batch.runner import Workers
 from synergy.config.records import Config
+from synergy.formats.source import Source
 from synergy.match import sides
 from synergy.match.contest import Contest
 from synergy.match.openings import BUILT_IN, read_openings
@@ -24,17 +25,21 @@ class Match:
     b: Side
     games: int
     control: TimeControl | None
-    openings: Path = BUILT_IN
+    openings: Source = BUILT_IN
     adjudicate: bool = True
     sprt: tuple[float, float] | None = None
     pgn: Path | None = None
+    chess960: bool = False
 
 
 def run_match(match: Match, workers: Workers, progress: Progress) -> tuple[Contest, Tally]:
     games, control = match.games + match.games % 2, match.control
     if games != match.games:
         progress.note(f"Each opening is played with both colours, so there will be {games} games.")
-    starts, threads = read_openings(match.openings, games // 2), max(match.a.threads, match.b.threads)
+    starts = read_openings(match.openings, games // 2, progress.warn, match.chess960)
+    if shuffled := sum(start.chess960 for start in starts):
+        progress.note(f"{shuffled} of the {len(starts)} openings are played as Chess960.")
+    threads = max(match.a.threads, match.b.threads)
     if len(starts) < games // 2 and not (match.sprt and control):
         progress.warn(f"only {len(starts)} openings for {games // 2} pairs: repeated games make the range too narrow.")
     if control:

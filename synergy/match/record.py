@@ -9,7 +9,7 @@ import chess
 import chess.pgn
 
 from synergy.errors import SynergyError
-from synergy.formats.pgn import RawGame, raw_games
+from synergy.formats.pgn import RawGame, game_text, raw_games
 from synergy.formats.text import replacing
 from synergy.match.tally import WHITE_HALF_POINTS, Tally
 from synergy.match.terms import Opening, Pairing, PlayedGame
@@ -87,8 +87,9 @@ class Record:
             Event="Synergy match",
             Date=f"{datetime.date.today():%Y.%m.%d}",
             Round=f"{pairing.number // 2 + 1}.{pairing.number % 2 + 1}",
-            White=white.name,
-            Black=black.name,
+            # chess.js reads no tag with a double quote in it.
+            White=white.name.replace('"', "'"),
+            Black=black.name.replace('"', "'"),
             Result=played.result,
             TimeControl=str(pairing.control or "-"),
             Termination=played.termination,
@@ -103,5 +104,5 @@ class Record:
         if played.termination not in ("normal", "adjudication"):
             game.headers["Forfeit"] = "White" if white_to_move else "Black"
         with self.path.open("ab") as file:
-            file.write(f"{game.accept(chess.pgn.StringExporter())}\n\n".encode(errors="replace"))
+            file.write(f"{game_text(game)}\n\n".encode(errors="replace"))
         self.tally.add(pairing.number, played.result, played.termination, white_to_move, cpu)

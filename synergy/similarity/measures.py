@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from synergy.errors import SynergyError
 from synergy.formats.epd import read_epd
+from synergy.formats.source import Source
 from synergy.scores import TABLEBASE_WIN
 from synergy.textfile import shorten
 
@@ -37,7 +37,7 @@ class Opinions:
     repeated: int = 0
 
 
-def read_opinions(path: Path) -> Opinions:
+def read_opinions(path: Source) -> Opinions:
     """Of a position that comes twice, the first line counts."""
     found: dict[str, Opinion] = {}
     lines = 0

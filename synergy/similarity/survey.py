@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,7 @@ from synergy.council import Council
 from synergy.errors import SynergyError
 from synergy.formats.epd import parse_line, read_positions
 from synergy.formats.fen import read_position
-from synergy.formats.source import text_lines
+from synergy.formats.source import Source, ignore, text_lines
 from synergy.formats.text import replacing
 from synergy.model import Limits
 from synergy.seats.turn import Order
@@ -51,8 +51,9 @@ def labels_of(seats: Sequence[SeatConfig]) -> list[str]:
     return labels
 
 
-def position_keys(file: Path, most: int | None) -> list[str]:
-    keys = list(dict.fromkeys(line.key for line, _ in islice(read_positions(file), most)))
+def position_keys(file: Source, most: int | None, warn: Callable[[str], None] = ignore) -> list[str]:
+    positions = read_positions(file, lambda fault: warn(f"left out {fault}"), warn)
+    keys = list(dict.fromkeys(line.key for line, _ in islice(positions, most)))
     if not keys:
         raise SynergyError(f"{file} holds no positions.")
     return keys

@@ -7,6 +7,7 @@ import chess
 import chess.pgn
 from chess.engine import PovScore
 
+from synergy.formats.pgn import set_eval
 from synergy.outcome import Outcome
 
 # By the expected score that the move gave away, where a win is 1.
@@ -42,8 +43,7 @@ def annotate(game: chess.pgn.Game, decisions: Mapping[int, Outcome]) -> int:
         better_san = board.san(better[0]) if better and better[0] != node.move else None
         board.push(node.move)
         if after and after.score is not None:
-            replaced += node.eval() is not None
-            node.set_eval(PovScore(after.score, board.turn))
+            replaced += set_eval(node, PovScore(after.score, board.turn))
         loss = _loss(before, after, board) if better_san else 0
         for least, nag, word in VERDICTS:
             if loss >= least:

@@ -1,12 +1,12 @@
 """The two passes over a PGN file: to find its positions, and to write it out with their results."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import TextIO
 
 from synergy.analysis.review.annotate import annotate
 from synergy.analysis.review.store import GamePosition, Store
 from synergy.formats.pgn import GameError, ParsedGame, parse_game, raw_games
+from synergy.formats.source import TextFile
 from synergy.report.pgn_games import shown_game
 from synergy.report.shown import ShownGame
 
@@ -16,12 +16,18 @@ def _positions(parsed: ParsedGame) -> Iterator[GamePosition]:
         yield GamePosition(parsed.fen, parsed.chess960, " ".join(parsed.moves[:ply]))
 
 
-def positions_in(path: Path, warn: Callable[[str], None]) -> Iterator[GamePosition]:
-    for raw in raw_games(path):
+def positions_in(
+    file: TextFile, on_fault: Callable[[str], None], warn: Callable[[str], None]
+) -> Iterator[GamePosition]:
+    for raw in raw_games(file):
         try:
-            yield from _positions(parse_game(raw))
+            parsed = parse_game(raw)
         except GameError as error:
-            warn(f"{path.name}: {error}. It is not reviewed.")
+            on_fault(f"{file.path.name}: {error}. It is not reviewed.")
+            continue
+        for warning in parsed.warnings:
+            warn(f"{file.path.name}: {warning}.")
+        yield from _positions(parsed)
 
 
 class Writer:
@@ -29,9 +35,9 @@ class Writer:
         self._store, self._seats, self._pgn = store, seats, pgn
         self.reviewed = self.replaced = 0
 
-    def games(self, path: Path) -> Iterator[ShownGame]:
+    def games(self, file: TextFile) -> Iterator[ShownGame]:
         """Writes the PGN as it goes. A game that cannot be reviewed is copied as it is."""
-        for raw in raw_games(path):
+        for raw in raw_games(file):
             try:
                 parsed = parse_game(raw)
                 game = parsed.game

@@ -14,6 +14,7 @@ from synergy.batch.resume import council_facts, engines_digest, fingerprint, unf
 from synergy.batch.runner import Batch, Workers, for_batch
 from synergy.config.records import Config
 from synergy.errors import SynergyError
+from synergy.formats.source import TextFile
 from synergy.formats.text import back_up, replacing
 from synergy.model import Limits
 from synergy.outcome import Outcome
@@ -31,6 +32,7 @@ class Review:
     limits: Limits
     pgn: Path | None
     html: Path | None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def run_review(review: Review, workers: Workers, progress: Progress) -> Reviewed
 
 
 def _search_all(review: Review, batch: Batch, store: Store, notices: Notices) -> None:
-    total, done = store.plan(positions_in(review.games, notices.add))
+    games = TextFile(review.games, review.encoding, batch.progress.warn)
+    total, done = store.plan(positions_in(games, notices.add, batch.progress.warn))
     if not total:
         store.discard()
         raise SynergyError(f"{review.games} holds no game that can be reviewed.")
@@ -78,13 +81,13 @@ def _search_all(review: Review, batch: Batch, store: Store, notices: Notices) ->
 
 
 def _write(review: Review, store: Store, notices: Notices, progress: Progress) -> Writer:
-    pgn = review.pgn
+    pgn, games = review.pgn, TextFile(review.games, review.encoding)
     if pgn and pgn.is_file() and pgn.stat().st_size:
         progress.note(f"The earlier {pgn} is kept as {back_up(pgn)}")
     with replacing(pgn) if pgn else contextlib.nullcontext() as stream:
         writer = Writer(store, [seat.name for seat in review.config.seats], stream)
         if review.html:
-            write_report(review.html, review.games.name, writer.games(review.games), notices.for_page, progress)
+            write_report(review.html, review.games.name, writer.games(games), notices.for_page, progress)
         else:
-            deque(writer.games(review.games), maxlen=0)
+            deque(writer.games(games), maxlen=0)
     return writer
