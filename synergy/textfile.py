@@ -1,11 +1,12 @@
 """Bytes to text, and text that is safe to show."""
 
+import locale
 import re
 import sys
 from collections.abc import Sequence
 
 # What programs of this machine write where they do not write Unicode.
-OWN_CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
+OWN_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # chardet gives up on text with colour codes, or with the Ctrl-Z that ends a DOS file.
 WITHOUT_CONTROLS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")

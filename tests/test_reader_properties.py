@@ -49,6 +49,7 @@ def games(text):
     return list(split_games(text.split("\n"), "games.pgn"))
 
 
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PGN_PIECES), max_size=30))
 def test_every_word_of_a_pgn_is_written_again(pieces):
     text = " ".join(piece.replace("WORD", f"word{number}x") for number, piece in enumerate(["1. e4", *pieces]))

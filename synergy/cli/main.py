@@ -50,7 +50,8 @@ def run(arguments: Sequence[str]) -> None:
         words = [*arguments[1:], "--help"] if arguments[0] == "help" else list(arguments)
         synergy.main(words, "synergy", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
-        error.show()
+        error.show(shown := io.StringIO())
+        sys.stderr.write(plain(shown.getvalue()))
         sys.exit(error.exit_code)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)

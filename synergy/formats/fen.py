@@ -78,8 +78,6 @@ def read_position(text: str, chess960: bool = False) -> Setup:
         chess960 = names_files or shuffled.chess960_pos(ignore_turn=True) is not None
     position = Position(fen, chess960)
     if position.board.castling_rights.bit_count() < len(fields.castling):
-        warnings.append(
-            f"the castling rights {fields.castling} do not fit where the kings and rooks stand, and are read as "
-            f"{position.board.castling_xfen()}"
-        )
+        outcome = f"read as {position.board.castling_xfen()}" if position.board.castling_rights else "dropped"
+        warnings.append(f"the castling rights {fields.castling} do not fit the kings and rooks, and are {outcome}")
     return Setup(Position(position.board.fen(en_passant="fen"), chess960), warnings)

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from synergy.errors import SynergyError
 from synergy.formats import limits
-from synergy.textfile import CONTROL, UNICODE, encoding_notice, encoding_of, plain
+from synergy.textfile import CONTROL, OWN_CODE_PAGE, UNICODE, encoding_notice, encoding_of, plain
 
 PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"BZh9", b"Rar!")
-# Files travel, so their code page need not be this machine's. With cp1250 among these, many Western files pass for it.
-ENCODINGS = (*UNICODE, "cp1252", "cp1251")
+# Files travel, and these two can be told apart. With cp1250 among them, many Western files pass for it.
+CODE_PAGES = ("cp1252", "cp1251")
+# Where Windows has yet another code page, that is the better guess. Its cp65001 is UTF-8.
+ENCODINGS = (*UNICODE, *CODE_PAGES) if OWN_CODE_PAGE in (*CODE_PAGES, "cp65001") else UNICODE
 # The encoding is guessed from this many bytes at the start.
 SAMPLE = 16_000_000
 
