@@ -8,8 +8,8 @@ from collections.abc import Sequence
 # What programs of this machine write where they do not write Unicode.
 OWN_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-# chardet gives up on text with colour codes, or with the Ctrl-Z that ends a DOS file.
-WITHOUT_CONTROLS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
+# chardet gives up on text with colour codes, DOS's Ctrl-Z, or a NUL after a word, which UTF-16 does not have.
+STRAY_CONTROL = re.compile(rb"[\x07\x08\x1a\x1b]|\0(?<=[ -~]{3}\0)")
 # It also weighs only the start of a text, where games are all moves and a name with an accent is still to come.
 LONG_ASCII = re.compile(rb"(?<=[\t-~]{8})[\t-~]{16,}(?=[\t-~]{8})")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
@@ -24,7 +24,7 @@ def encoding_of(data: bytes, candidates: Sequence[str] = UNICODE) -> str:
     import chardet
 
     # Without the line ends, an accent in the last place would pass for UTF-8 that was cut off.
-    sample = LONG_ASCII.sub(b" ", data.translate(WITHOUT_CONTROLS)) + b"\n\n"
+    sample = LONG_ASCII.sub(b" ", STRAY_CONTROL.sub(b" ", data)) + b"\n\n"
     guess = chardet.detect(
         sample,
         include_encodings=["ascii", *candidates],

@@ -1,5 +1,8 @@
 """Bytes to text."""
 
+import subprocess
+import sys
+
 import pytest
 
 from synergy.config.document import Document
@@ -50,6 +53,16 @@ def test_the_first_foreign_letter_may_come_late(tmp_path, encoding):
 @pytest.mark.parametrize("tail", [b"\x1a", b"\0" * 4096], ids=["Ctrl-Z", "power cut"])
 def test_a_tail_does_not_hide_the_encoding(tmp_path, tail):
     assert read(tmp_path, RUSSIAN.encode() + tail) == (RUSSIAN, [])
+
+
+def test_lines_may_end_in_nul(tmp_path):
+    assert read(tmp_path, "id Réti 1\0\r\n".encode() * 2) == ("id Réti 1\nid Réti 1", [])
+
+
+def test_the_engine_starts_without_the_detector(tmp_path):
+    (tmp_path / "a.yaml").write_text("seats: [stockfish]")
+    script = "import sys, synergy.config.loader as l; l.load_config('a.yaml'); print('chardet' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
 def test_control_characters_are_left_out_and_named(tmp_path):
