@@ -18,7 +18,7 @@ from pathlib import Path
 from chess.engine import EngineTerminatedError
 
 from synergy import background, clock
-from synergy.batch import runner, worker
+from synergy.batch import pauses, runner, worker
 from synergy.seats import process
 from tests import scripted_engine
 from tests.scripted_engine import EXIT, READ
@@ -147,6 +147,7 @@ class Simulation:
         self._thread = threading.Thread(target=self._background.run_forever, daemon=True)
         self._thread.start()
         monkeypatch.setattr(clock, "source", _now)
+        monkeypatch.setattr(pauses, "clocks", lambda: (0.0, 0.0))
         monkeypatch.setattr(background, "loop", lambda: self._background)
         monkeypatch.setattr(runner, "local_executor", ThreadPoolExecutor)
         monkeypatch.setattr(process, "prepare", lambda: None)

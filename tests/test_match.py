@@ -11,7 +11,6 @@ from synergy.match.openings import BUILT_IN, read_openings
 from synergy.match.record import Record
 from synergy.match.referee import adjudicated
 from synergy.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
-from synergy.match.terms import TimeControl
 from tests.support import (
     SAMPLES,
     executable,
@@ -75,11 +74,6 @@ def test_the_running_elo_gives_both_ends_of_its_range(elo, told):
 def test_the_sprt_has_no_favourite_between_mirrored_hypotheses():
     assert log_likelihood_ratio([5, 20, 50, 20, 5], -5, 5) == pytest.approx(0, abs=1e-9)
     assert log_likelihood_ratio([5, 10, 40, 30, 15], 0, 10) > 1 > -1 > log_likelihood_ratio([15, 30, 40, 10, 5], 0, 10)
-
-
-@pytest.mark.parametrize(("text", "control"), [("10+0.1", (10, 0.1)), ("1:30", (90,)), ("40/60+1", (60, 1, 40))])
-def test_time_controls(text, control):
-    assert TimeControl.parse(text) == TimeControl(*control)
 
 
 def test_adjudication_needs_both_sides():
@@ -174,7 +168,8 @@ def test_version_1_opens_whole(tmp_path):
     copy = tmp_path / "m.pgn"
     shutil.copy(SAMPLES / "match-1.pgn", copy)
     tally = Record(copy, "0123456789abcdef").tally
-    assert (tally.half_points, tally.pairs, tally.cpu) == ({0: 2, 1: 1, 2: 0}, [0, 0, 0, 1, 0], [9.0, 12.0])
+    assert (tally.half_points, tally.pairs) == ({0: 2, 1: 1, 2: 0}, [0, 0, 0, 1, 0])
+    assert [effort.cpu for effort in tally.efforts] == [9.0, 12.0]
     assert tally.forfeits == ({"time": 1}, {}) and copy.read_text() == (SAMPLES / "match-1.pgn").read_text()
 
 

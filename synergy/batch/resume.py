@@ -7,6 +7,7 @@ the digest of the engines' contents is kept beside it. Files of release 1.0 have
 import hashlib
 import os
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -52,3 +53,12 @@ def unfinished_work(stem: str, digest: str, suffix: str = "") -> Path:
     if without_digest.exists() and not path.exists():
         without_digest.rename(path)
     return path
+
+
+def discard(*work: Path) -> None:
+    """For unfinished work, once its result has been shown or written."""
+    for path in work:
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """The one way in which commands run their tasks, whichever executor is behind it."""
 
 import contextlib
+import math
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from typing import Any, TypeVar
 
 from synergy.batch.cluster import cluster_executor
 from synergy.batch.local import local_executor
+from synergy.batch.pauses import USUAL_TOLERANCE, Pause
 from synergy.batch.worker import check_engines, perform
+from synergy.clock import now
 from synergy.config.records import Config, SeatConfig
 from synergy.errors import SynergyError
 from synergy.health import Health
@@ -21,6 +24,8 @@ R = TypeVar("R")
 
 # One running and one waiting, so that no worker is idle while its result travels.
 IN_FLIGHT_PER_WORKER = 2
+# Workers that tell of a pause within this many seconds mean the same one.
+ONE_PAUSE = 1.0
 
 
 @dataclass(frozen=True)
@@ -34,13 +39,19 @@ class Batch:
         """What the engines called themselves when they were checked."""
         return [next(name for known, name in self.checked if known.identity == seat.identity) for seat in seats]
 
-    def results(self, work: Callable[[T], Coroutine[Any, Any, R]], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
-        """Each task with its result, exactly once, as they finish. Tasks are drawn only as there is room."""
+    def results(
+        self, work: Callable[[T], Coroutine[Any, Any, R]], tasks: Iterable[T], tolerance: float = USUAL_TOLERANCE
+    ) -> Iterator[tuple[T, R]]:
+        """Each task with its result, exactly once, as they finish. Tasks are drawn only as there is room.
+
+        One whose worker stood still for more than `tolerance` seconds is done again.
+        """
         waiting = iter(tasks)
-        in_flight: dict[Future[tuple[R, Health]], T] = {}
+        in_flight: dict[Future[tuple[R, Health] | Pause], T] = {}
+        pause_told = -math.inf
         while True:
             for task in islice(waiting, self.window - len(in_flight)):
-                in_flight[self.executor.submit(perform, work, task)] = task
+                in_flight[self.executor.submit(perform, work, task, tolerance)] = task
             if not in_flight:
                 return
             # With a timeout, because Ctrl-C cannot break an endless wait on Windows.
@@ -48,9 +59,15 @@ class Batch:
             self.progress.check()
             # What succeeded is handed over before any failure is raised.
             for future in sorted(finished, key=lambda future: future.cancelled() or future.exception() is not None):
-                result, health = future.result()
-                self.progress.add_health(health)
-                yield in_flight.pop(future), result
+                task, answer = in_flight.pop(future), future.result()
+                if not isinstance(answer, Pause):
+                    self.progress.add_health(answer[1])
+                    yield task, answer[0]
+                    continue
+                in_flight[self.executor.submit(perform, work, task, tolerance)] = task
+                if now() - pause_told > ONE_PAUSE:
+                    pause_told = now()
+                    self.progress.note(f"After a pause of {answer.args[0]:.1f} s, what was under way starts again.")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from synergy import background
+from synergy.batch.pauses import Pause, PauseWatch
 from synergy.config import discovery, places
 from synergy.config.records import Config, SeatConfig
 from synergy.council import Council
@@ -29,14 +30,24 @@ _closing: set[asyncio.Task[None]] = set()
 _task_health: ContextVar[Health] = ContextVar("health")
 
 
-def perform(work: Callable[[T], Coroutine[Any, Any, R]], task: T) -> tuple[R, Health]:
-    """With what went wrong in the councils that the task borrowed."""
+def perform(work: Callable[[T], Coroutine[Any, Any, R]], task: T, tolerance: float) -> tuple[R, Health] | Pause:
+    """With what went wrong in the councils that the task borrowed.
+
+    A pause longer than `tolerance` ends the task, because it looks like a loss on time or a seat that hangs.
+    """
 
     async def watched() -> tuple[R, Health]:
         _task_health.set(health := Health())
         return await work(task), health
 
-    return background.run(watched())
+    watch = PauseWatch(tolerance)
+    try:
+        try:
+            return background.run(watched(), watch)
+        finally:
+            watch.check()  # The task may have been quicker to end, or to fail, than we were to look.
+    except Pause as pause:
+        return pause
 
 
 def _on_this_machine(seat: SeatConfig) -> SeatConfig:

@@ -2,11 +2,13 @@
 
 import math
 import re
+import sys
 from itertools import takewhile
 from pathlib import Path
 
 import click
 
+from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
 from synergy.cli.match_view import show
@@ -109,8 +111,10 @@ def command(
     book = flags.text_file(openings, encoding)
     match = Match(side_a, side_b, games, control, book, adjudication, hypotheses, pgn, chess960)
     with terminal.Bar() as progress:
-        result = summary(*run_match(match, Workers(jobs, scheduler), progress))
+        result = run_match(match, Workers(jobs, scheduler), progress)
     if as_json:
-        terminal.print_json("match", result, progress)
+        terminal.print_json("match", summary(result), progress)
     else:
-        show(result)
+        show(summary(result))
+    sys.stdout.flush()
+    discard(*result.work)

@@ -33,7 +33,7 @@ def show(result: dict[str, Any]) -> None:
     for key in "ab":
         side = result[key]
         forfeits = ", ".join(f"{cause} {count}" for cause, count in side["forfeits"].items() if count)
-        amounts = (str(side[amount] or "-") for amount in ("threads", "hash", "nodes"))
+        amounts = str(side["threads"]), str(side["hash"] or "not set"), str(side["nodes"] or "-")
         table.add_row(key.upper(), side["name"], *amounts, f"{side['cpu_seconds']:.1f}", forfeits or "none")
     terminal.out.print(table)
     clock = f" at {result['tc']}" if result["tc"] else ""
@@ -45,6 +45,10 @@ def show(result: dict[str, Any]) -> None:
     terminal.say(_verdict(result))
     if sprt := result["sprt"]:
         terminal.say(_sprt_verdict(sprt))
+    if void := result["games_not_counted"]:
+        terminal.say(f"Not counted: {void} games in which neither side made a move. Check the clock and the openings.")
+    for sentence in (*result["a"]["not_as_asked"], *result["b"]["not_as_asked"]):
+        terminal.say(sentence)
     cpu_a, cpu_b = result["a"]["cpu_seconds"], result["b"]["cpu_seconds"]
     if result["a"]["remote_seats"] or result["b"]["remote_seats"]:
         terminal.say("The CPU of remote seats is not counted, so this is no result on equal CPU.")

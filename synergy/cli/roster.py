@@ -1,10 +1,12 @@
 """The `roster` command."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from synergy import options
+from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.cli import flags, terminal
 from synergy.config import discovery
@@ -77,3 +79,5 @@ def command(
     if len(council) < SMALLEST_VOTE:
         terminal.note("With fewer than three seats the nine rules always follow the arbiter. Install more engines.")
     terminal.note(write_config(council, write.absolute()) if write else "--write FILE saves it as a configuration.")
+    sys.stdout.flush()
+    discard(roster.work)

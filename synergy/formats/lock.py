@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,7 +35,10 @@ def locked(*paths: Path | None, job: str = "") -> Iterator[None]:
 
 def _lock_file(path: Path) -> Path:
     """Among our own files, because a lock's empty file stays after it is released."""
-    name = os.fsencode(os.path.normcase(path.resolve()))
-    folder = work_folder() / "locks"
-    folder.mkdir(exist_ok=True)
-    return folder / hashlib.sha256(name).hexdigest()[:32]
+    name = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:32]
+    try:
+        folder = work_folder() / "locks"
+        folder.mkdir(exist_ok=True)
+    except OSError:  # An account with no home, as in many containers, can still write where it was told to.
+        folder = Path(tempfile.gettempdir())
+    return folder / f"synergy-{name}.lock"

@@ -10,11 +10,14 @@ from synergy import options
 from synergy.clock import now
 from synergy.council import Council
 from synergy.errors import SynergyError
+from synergy.match.node_watch import NodeWatch
+from synergy.match.terms import Effort
 from synergy.model import Limits
 from synergy.outcome import Variation
 from synergy.position import Position
 from synergy.seats.seat import State
-from synergy.seats.turn import Order
+from synergy.seats.turn import Order, Turn
+from synergy.textfile import shorten
 
 
 class Forfeit(Exception):
@@ -25,6 +28,7 @@ class Player:
     def __init__(self, name: str, council: Council) -> None:
         self._name, self._council = name, council
         self._alone = council.seats[0] if council.seats[0].config.independent else None
+        self.effort = Effort()
         self._own_cpu = 0.0
         self._engines_cpu: dict[int, float] = {}
 
@@ -42,11 +46,29 @@ class Player:
         if seat.state is not State.READY or seat.failures:
             raise Forfeit("abandoned", seat.last_fault)
         turn = seat.think(position, Order(), go)
+        stopped = await self._hold_to_nodes(turn, limits, turn.started + allowed)
         await self._council.pool.wait_for(lambda: turn.ended, turn.started + allowed)
         if turn.failed:
             raise Forfeit("rules infraction" if turn.answer else "abandoned", seat.last_fault)
-        ballot = turn.ballot()
-        return Variation((ballot,), (ballot.move,)) if ballot else None
+        if (ballot := turn.ballot()) is None:
+            if turn.ended:
+                raise Forfeit("rules infraction", f"answered with the illegal move '{shorten(turn.answer, 20)}'")
+            return None
+        self.effort += Effort(moves=1, nodes=turn.transcript.nodes, stops=stopped)
+        return Variation((ballot,), (ballot.move,))
+
+    async def _hold_to_nodes(self, turn: Turn, limits: Limits, until: float) -> bool:
+        """Whether the engine had to be stopped. Toga II takes `go nodes` for a search without end."""
+        if limits.nodes is None:
+            return False
+        watch = NodeWatch(limits.nodes, on_clock=limits.clock is not None)
+        while now() < until:
+            if await self._council.pool.wait_for(lambda: turn.ended, min(now() + watch.next_look, until)):
+                break
+            if watch.must_stop(now() - turn.started, turn.transcript.nodes):
+                turn.stop()
+                return True
+        return False
 
     async def _councils_move(self, position: Position, limits: Limits, allowed: float) -> Variation | None:
         began = time.thread_time()
@@ -58,6 +80,7 @@ class Player:
             return None
         finally:
             self._own_cpu += time.thread_time() - began
+        self.effort += Effort(moves=1, nodes=outcome.nodes)
         return outcome.lines[0]
 
     def cpu_seconds(self) -> float:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import chess
@@ -10,12 +10,25 @@ import chess.pgn
 
 from synergy.errors import SynergyError
 from synergy.formats.pgn import RawGame, game_text, raw_games
-from synergy.formats.text import replacing
-from synergy.match.tally import WHITE_HALF_POINTS, Tally
-from synergy.match.terms import Opening, Pairing, PlayedGame
+from synergy.formats.text import append, replacing
+from synergy.match.tally import WHITE_HALF_POINTS, GameResult, Tally
+from synergy.match.terms import Effort, Opening, Pairing, PlayedGame
 
 VERSION = 1
 FIRST_LINE = '[Event "Synergy match"]'
+
+
+def _effort_tags(colour: str, effort: Effort) -> dict[str, str]:
+    tags = {"CpuSeconds": effort.cpu, "Moves": effort.moves, "Nodes": effort.nodes}
+    if effort.stops:
+        tags["Stops"] = effort.stops
+    return {colour + name: str(value) for name, value in tags.items()}
+
+
+def _effort(tags: Mapping[str, str], colour: str) -> Effort:
+    """Release 1.0 kept only the CPU."""
+    counts = (int(tags.get(colour + name, 0)) for name in ("Moves", "Nodes", "Stops"))
+    return Effort(float(tags[f"{colour}CpuSeconds"]), *counts)
 
 
 class Record:
@@ -30,9 +43,11 @@ class Record:
         self.path, self._match_id, self._opening_of = path, match_id, opening_of
         self._digest = digest
         self.tally = Tally()
+        # The line of a last game that was cut off, and has been dropped.
+        self.torn_at: int | None = None
         if path.exists():
             self._resume()
-        path.touch()
+        append(path, "")
 
     def _resume(self) -> None:
         torn = None
@@ -45,7 +60,7 @@ class Record:
                     self._count(game)
                     tidy.write(game.text + "\n\n")
                 else:
-                    torn = game
+                    torn, self.torn_at = game, game.line
 
     def _foreign(self, game: RawGame) -> SynergyError:
         return SynergyError(
@@ -66,13 +81,15 @@ class Record:
                 "left as it is. Give --pgn another name."
             )
         try:
-            cpu = float(tags["WhiteCpuSeconds"]), float(tags["BlackCpuSeconds"])
+            white, black = _effort(tags, "White"), _effort(tags, "Black")
         except (KeyError, ValueError):
             raise self._foreign(game) from None
         number = 2 * (int(round_[1]) - 1) + int(round_[2]) - 1
         if (opening := self._opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
             raise self._foreign(game)
-        self.tally.add(number, game.result, tags.get("Termination", ""), tags.get("Forfeit") == "White", cpu)
+        termination, white_at_fault = tags.get("Termination", ""), tags.get("Forfeit") == "White"
+        unplayed = tags.get("WhiteMoves") == tags.get("BlackMoves") == "0"
+        self.tally.add(number, GameResult(game.result, termination, white_at_fault, white, black, unplayed))
 
     def add(self, pairing: Pairing, played: PlayedGame) -> None:
         opening, (white, black) = pairing.opening, pairing.white_and_black
@@ -82,7 +99,6 @@ class Record:
         for move, comment in played.moves:
             node = node.add_variation(chess.Move.from_uci(move), comment=comment)
         node.comments.append(played.reason)
-        cpu = round(played.white_cpu, 2), round(played.black_cpu, 2)
         game.headers.update(
             Event="Synergy match",
             Date=f"{datetime.date.today():%Y.%m.%d}",
@@ -93,8 +109,8 @@ class Record:
             Result=played.result,
             TimeControl=str(pairing.control or "-"),
             Termination=played.termination,
-            WhiteCpuSeconds=str(cpu[0]),
-            BlackCpuSeconds=str(cpu[1]),
+            **_effort_tags("White", played.white),
+            **_effort_tags("Black", played.black),
             SynergyMatchVersion=str(VERSION),
             SynergyMatchId=self._match_id,
             SynergyEngines=self._digest,
@@ -103,6 +119,8 @@ class Record:
         white_to_move = start.board.turn == (len(played.moves) % 2 == 0)
         if played.termination not in ("normal", "adjudication"):
             game.headers["Forfeit"] = "White" if white_to_move else "Black"
-        with self.path.open("ab") as file:
-            file.write(f"{game_text(game)}\n\n".encode(errors="replace"))
-        self.tally.add(pairing.number, played.result, played.termination, white_to_move, cpu)
+        append(self.path, f"{game_text(game)}\n\n")
+        result = GameResult(
+            played.result, played.termination, white_to_move, played.white, played.black, not played.moves
+        )
+        self.tally.add(pairing.number, result)

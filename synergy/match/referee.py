@@ -1,11 +1,13 @@
 """Plays one game: the clocks, the rules and the adjudication."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import chess
 
 from synergy.batch import worker
 from synergy.clock import now
+from synergy.match.node_watch import SLOWEST_NODES_PER_SECOND
 from synergy.match.player import Forfeit, Player
 from synergy.match.terms import Pairing, PlayedGame
 from synergy.model import Limits
@@ -16,7 +18,7 @@ WIN_SCORE, WIN_PLIES = 500, 6
 DRAW_SCORE, DRAW_PLIES, DRAW_FROM_MOVE = 15, 16, 35
 LONGEST_GAME = 1000
 # Without a clock, a side that takes this long for its nodes has hung.
-STALL_SECONDS, SLOWEST_NODES_PER_SECOND = 30, 2000
+STALL_SECONDS = 30
 CPU_SAMPLED_EVERY = 2.0
 DRAW = "1/2-1/2"
 
@@ -65,7 +67,7 @@ class Referee:
         self._pairing, self._control = pairing, pairing.control
         self._players = {chess.WHITE: white, chess.BLACK: black}
         self._sides = dict(zip(chess.COLORS, pairing.white_and_black, strict=True))
-        self._clocks = dict.fromkeys(chess.COLORS, self._control.base if self._control else 0.0)
+        self._clocks = dict.fromkeys(chess.COLORS, self._control.start if self._control else 0.0)
         self._position = pairing.opening.position()
         self._moves: list[tuple[str, str]] = []
         self._scores: list[int | None] = []
@@ -75,7 +77,10 @@ class Referee:
             await player.sit_down(self._position)
         before = [player.cpu_seconds() for player in self._players.values()]
         ending = await self._play_moves()
-        used = [player.cpu_seconds() - start for player, start in zip(self._players.values(), before, strict=True)]
+        used = [
+            replace(player.effort, cpu=round(player.cpu_seconds() - start, 2))
+            for player, start in zip(self._players.values(), before, strict=True)
+        ]
         for colour, player in self._players.items():
             player.leave(ending[1] not in ("normal", "adjudication") and colour == self._position.board.turn)
         return PlayedGame(*ending, tuple(self._moves), *used)

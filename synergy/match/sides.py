@@ -9,7 +9,7 @@ from synergy import options
 from synergy.batch.runner import Batch
 from synergy.config import discovery, places
 from synergy.config.loader import given_option, load_config
-from synergy.config.records import SHARED_KEYS, Config, SeatConfig, SeatOption
+from synergy.config.records import SHARED_KEYS, THREAD_KEYS, Config, SeatConfig, SeatOption
 from synergy.errors import SynergyError
 from synergy.match.terms import Side
 from synergy.options import Option, name_key
@@ -28,6 +28,8 @@ def written_options(texts: Sequence[str]) -> Written:
         name, equals, value = text.partition("=")
         if not (equals and name.strip() and is_one_line(text)):
             raise SynergyError(f"{text!r} is no option. Write NAME=VALUE, such as Threads=2.")
+        if name_key(name) in THREAD_KEYS:
+            name = options.THREADS.name
         written[name_key(name)] = name.strip(), value.strip()
     return written
 

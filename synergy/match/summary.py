@@ -1,29 +1,53 @@
 """A match's result as plain data."""
 
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from synergy.match.contest import Contest
+from synergy.match.equipment import Equipment, node_shortfall
 from synergy.match.stats import LLR_BOUND
 from synergy.match.tally import FORFEITS, Tally
+from synergy.match.terms import Effort, Side
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """`work` holds games that the user did not ask to keep, for `resume.discard` once the result is safe."""
+
+    contest: Contest
+    tally: Tally
+    equipment: list[Equipment]
+    work: list[Path]
 
 
 def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 2)
 
 
-def summary(contest: Contest, tally: Tally) -> dict[str, Any]:
+def _side(side: Side, got: Equipment, effort: Effort, forfeits: Counter[str], on_clock: bool) -> dict[str, Any]:
+    return {
+        "name": side.name,
+        "threads": got.threads,
+        "hash": got.hash,
+        "nodes": side.nodes,
+        "cpu_seconds": round(effort.cpu, 2),
+        "remote_seats": sum(bool(seat.ssh) for seat in side.seats),
+        "forfeits": {cause: forfeits[cause] for cause in FORFEITS.values()},
+        "nodes_per_move": effort.nodes_per_move,
+        "moves_stopped": effort.stops,
+        "engines": [{"name": name, "options": options} for name, options in got.engines],
+        "not_as_asked": [*got.shortfalls, *node_shortfall(side, effort, on_clock)],
+    }
+
+
+def summary(result: MatchResult) -> dict[str, Any]:
+    contest, tally = result.contest, result.tally
     elo, llr = tally.elo, contest.llr(tally)
     sides = {
-        key: {
-            "name": side.name,
-            "threads": side.threads,
-            "hash": side.hash,
-            "nodes": side.nodes,
-            "cpu_seconds": round(cpu, 2),
-            "remote_seats": sum(bool(seat.ssh) for seat in side.seats),
-            "forfeits": {cause: forfeits[cause] for cause in FORFEITS.values()},
-        }
-        for key, side, cpu, forfeits in zip("ab", (contest.a, contest.b), tally.cpu, tally.forfeits, strict=True)
+        key: _side(side, result.equipment[at], tally.efforts[at], tally.forfeits[at], bool(contest.control))
+        for at, (key, side) in enumerate((("a", contest.a), ("b", contest.b)))
     }
     sprt = contest.sprt and {
         "elo0": contest.sprt[0],
@@ -36,6 +60,7 @@ def summary(contest: Contest, tally: Tally) -> dict[str, Any]:
         **sides,
         "tc": str(contest.control) if contest.control else None,
         "games": tally.games,
+        "games_not_counted": len(tally.void),
         "wins": tally.outcomes[2],
         "draws": tally.outcomes[1],
         "losses": tally.outcomes[0],

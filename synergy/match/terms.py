@@ -1,29 +1,56 @@
 """What a game is played under, and how it ended."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from synergy.batch.resume import council_facts, fingerprint, seat_facts
 from synergy.config.records import Config, SeatConfig
 from synergy.position import Position
 
-TIME_CONTROL = re.compile(r"(?:(\d{1,4})/)?(?:(\d{1,4}):)?(\d{1,6}(?:\.\d+)?)(?:\+(\d{1,6}(?:\.\d+)?))?")
+TIME_CONTROL = re.compile(r"(?:([1-9]\d{0,3})/)?(?:(\d{1,4}):)?(\d{1,6}(?:\.\d+)?)(?:\+(\d{1,6}(?:\.\d+)?))?")
+# PGN parts periods with the colon that Cute Chess puts between minutes and seconds. It is PGN's where no seconds of a
+# minute follow.
+PERIODS = re.compile(r"\d+/[\d.]+\+[\d.]+:\d|\d+/\d+:[6-9]\d|\d:\d{3}|:\d+/|:.*:")
+# UCI gives the clocks in milliseconds.
+TICK = 0.001
 
 
 @dataclass(frozen=True)
 class TimeControl:
+    """`notice` says how a text with two possible meanings was read."""
+
     base: float
     increment: float = 0.0
     moves: int | None = None
+    notice: str = field(default="", compare=False)
 
     @classmethod
     def parse(cls, text: str) -> "TimeControl":
         """Raises ValueError."""
-        match = TIME_CONTROL.fullmatch(text.strip())
-        base = 60 * int(match[2] or 0) + float(match[3]) if match else 0
-        if not match or not base:
+        text = text.strip()
+        if PERIODS.search(text):
+            first, _, rest = text.partition(":")
+            raise ValueError(
+                f"'{text}' has more than one period: {first}, then {rest}. A match is played with one, such as 40/7200 "
+                "(which repeats) or 90:00+30."
+            )
+        match = TIME_CONTROL.fullmatch(text)
+        base, increment = (60 * int(match[2] or 0) + float(match[3]), float(match[4] or 0)) if match else (0, 0)
+        if not match or not (base or increment):
             raise ValueError(f"'{text}' is no time control. Write seconds plus increment: 10+0.1, 1:30+1 or 40/60.")
-        return cls(base, float(match[4] or 0), int(match[1] or 0) or None)
+        if 0 < base < TICK or 0 < increment < TICK:
+            raise ValueError(f"'{text}' has less than a millisecond, which no engine can be told.")
+        notice = ""
+        if match[1] and match[2]:
+            notice = (
+                f"The clock {text} is read as minutes and seconds, not as two periods: {base:g} s for {match[1]} moves."
+            )
+        return cls(base, increment, int(match[1] or 0) or None, notice)
+
+    @property
+    def start(self) -> float:
+        """What is on each clock at the first move."""
+        return self.base or self.increment
 
     def __str__(self) -> str:
         increment = f"+{self.increment:g}" if self.increment else ""
@@ -84,6 +111,25 @@ class Pairing:
 
 
 @dataclass(frozen=True)
+class Effort:
+    """What a side spent. `nodes` is by its own count, and `stops` are the moves in which it ran past its nodes."""
+
+    cpu: float = 0.0
+    moves: int = 0
+    nodes: int = 0
+    stops: int = 0
+
+    def __add__(self, other: "Effort") -> "Effort":
+        return Effort(
+            self.cpu + other.cpu, self.moves + other.moves, self.nodes + other.nodes, self.stops + other.stops
+        )
+
+    @property
+    def nodes_per_move(self) -> int | None:
+        return round(self.nodes / self.moves) if self.nodes and self.moves else None
+
+
+@dataclass(frozen=True)
 class PlayedGame:
     """`termination` is PGN's word for it, and `moves` holds each move after the opening with its comment."""
 
@@ -91,5 +137,5 @@ class PlayedGame:
     termination: str
     reason: str
     moves: tuple[tuple[str, str], ...]
-    white_cpu: float
-    black_cpu: float
+    white: Effort
+    black: Effort

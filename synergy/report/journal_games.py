@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chess
 
-from synergy.errors import PositionError
+from synergy.errors import PositionError, SynergyError
 from synergy.formats.journal_reader import Entry, journal_entries
 from synergy.outcome import Outcome
 from synergy.position import Position, read_fen
@@ -23,10 +23,16 @@ def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tup
             (entry.game, entry.timestamp.timestamp(), where, entry.model_dump_json())
             for where, entry in journal_entries(files, warn)
         )
-        index.executemany("INSERT INTO entry VALUES (?, ?, ?, ?)", rows)
         ordered = "SELECT place, data FROM entry ORDER BY min(time) OVER (PARTITION BY game), game, rowid"
-        for where, data in index.execute(ordered):
-            yield where, Entry.model_validate_json(data)
+        try:
+            index.executemany("INSERT INTO entry VALUES (?, ?, ?, ?)", rows)
+            for where, data in index.execute(ordered):
+                yield where, Entry.model_validate_json(data)
+        except sqlite3.OperationalError as error:
+            raise SynergyError(
+                f"{', '.join(map(str, files[:3]))} cannot be sorted in the folder for temporary files: {error}. "
+                "Free some space there, and run the same command again."
+            ) from None
 
 
 class _PlayedLine:

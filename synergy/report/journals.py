@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from synergy.errors import SynergyError
+from synergy.formats.lock import locked
 from synergy.progress import Progress
 from synergy.report.journal_games import journal_games
 from synergy.report.notices import Notices
@@ -27,4 +28,5 @@ def report_journals(journals: Sequence[Path], html: Path, progress: Progress) ->
             f"no decision was found in {', '.join(map(str, journals))}. The option Journal makes Synergy keep them."
         )
     title = ", ".join(path.resolve().name for path in journals)
-    return write_report(html, title, chain([first], games), notices.for_page, progress)
+    with locked(html):
+        return write_report(html, title, chain([first], games), notices.for_page, progress)

@@ -10,7 +10,7 @@ import yaml
 from synergy.config.document import Document
 from synergy.config.reader import read_config
 from synergy.errors import ConfigError, SynergyError
-from synergy.formats.text import back_up, replacing
+from synergy.formats.text import back_up, derived_name, replacing, writing_to
 
 KEY = "calibration"
 ALIAS_OF_MAPPING = "alias of a mapping"
@@ -63,14 +63,15 @@ def _with_calibration(text: str, index: int, factor: float) -> str:
 def write_calibrations(file: Path, factors: Sequence[float]) -> Path | None:
     """Returns the copy of the old file, or None if nothing had to change."""
     before, text = read_config(file), Document(file).yaml
-    trial = file.with_name(f".{file.name}.trial")
+    trial = derived_name(file, f".{file.name}", ".trial")
     seats, changed = before.seats, False
     try:
         for index, factor in enumerate(factors):
             # Read again after each edit, because one seat may inherit from another.
             if seats[index].calibration != factor:
                 text, changed = _with_calibration(text, index, factor), True
-                trial.write_text(text, encoding="utf-8")
+                with writing_to(file):
+                    trial.write_text(text, encoding="utf-8")
                 seats = read_config(trial).seats
         sound = [(seat.identity, seat.calibration) for seat in seats] == [
             (seat.identity, factor) for seat, factor in zip(before.seats, factors, strict=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from synergy.batch.runner import Workers
 from synergy.config.records import Config, SeatConfig
+from synergy.formats.lock import locked
 from synergy.model import Limits
 from synergy.progress import Progress
 from synergy.report.render import write_page
@@ -28,11 +29,12 @@ class SimilarityRun:
 
 def run_similarity(run: SimilarityRun, workers: Workers, progress: Progress) -> tuple[Likeness, list[Path]]:
     """With each engine's EPD file."""
-    with workers.open(run.seats, progress) as batch:
-        files = survey(batch, run.seats, run.positions, run.limits, run.folder)
-    likeness = compare(files, run.positions, run.edges, run.max_score)
     limit = f"{run.limits.nodes:,} nodes" if run.limits.nodes else f"{(run.limits.movetime or 0) * 1000:g} ms"
-    write_page(run.html, "similarity.html", progress, likeness=likeness, titles=TITLES, limit=limit)
+    with locked(run.folder, run.html):
+        with workers.open(run.seats, progress) as batch:
+            files = survey(batch, run.seats, run.positions, run.limits, run.folder)
+        likeness = compare(files, run.positions, run.edges, run.max_score)
+        write_page(run.html, "similarity.html", progress, likeness=likeness, titles=TITLES, limit=limit)
     return likeness, files
 
 
@@ -45,7 +47,8 @@ def calibrate_config(config: Config, likeness: Likeness, progress: Progress) -> 
     ]
     if None in likeness.scales:
         progress.warn("a seat with too few scores keeps the calibration that it has.")
-    copy = write_calibrations(config.path, factors)
+    with locked(config.path):
+        copy = write_calibrations(config.path, factors)
     progress.note(
         f"Calibrated {config.path}. The old one is now {copy}." if copy else f"{config.path} needs no change."
     )

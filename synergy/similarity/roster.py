@@ -1,7 +1,6 @@
 """A council chosen by measurement: twins are dropped, the rest play a gauntlet, and the most unlike are seated."""
 
 import math
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from synergy.batch.worker import check_engines
 from synergy.config import discovery, places
 from synergy.config.records import SeatConfig
 from synergy.errors import SynergyError
+from synergy.formats.lock import locked
 from synergy.match import openings
 from synergy.match.contest import Contest
 from synergy.match.terms import Side, TimeControl
@@ -42,10 +42,14 @@ class Tryout:
 
 @dataclass(frozen=True)
 class Roster:
-    """The seats in order, and those left out by name, each with the reason."""
+    """The seats in order, and those left out by name, each with the reason.
+
+    `work` holds the searches and games, for `resume.discard` once the result is safe.
+    """
 
     seated: list[tuple[SeatConfig, str]]
     omitted: dict[str, str]
+    work: Path
 
 
 def _installed() -> list[SeatConfig]:
@@ -81,7 +85,7 @@ def _gauntlet(
             if engine != favourite:
                 first, second = sorted((engine, favourite))  # One order, so that a pairing is played only once.
                 contest = Contest(sides[first], sides[second], starts, games, control)
-                tally = contest.play(batch, folder / f"{contest.match_id}.pgn", side.name)
+                tally = contest.play(batch, folder / f"{contest.match_id}.pgn", side.name).tally
                 tally = tally if engine == first else tally.reversed()
                 elo = (
                     math.copysign(math.inf, tally.outcomes[2] - tally.outcomes[0])
@@ -102,14 +106,15 @@ def choose_roster(tryout: Tryout, workers: Workers, progress: Progress) -> Roste
     with workers.open(pool, progress) as batch:
         name = f"roster-{fingerprint([program_facts(seat) for seat in pool])}"
         folder = unfinished_work(name, engines_digest(pool, batch.names_of(pool)))
-        likeness = compare(survey.survey(batch, pool, positions, SURVEY_LIMITS, folder), positions)
-        reasons = without_twins(likeness)
-        sides = {at: Side(seat.name, seat, 1, GAUNTLET_HASH) for at, seat in enumerate(pool) if at not in reasons}
-        strengths = _gauntlet(batch, sides, tryout.games + tryout.games % 2, tryout.control, folder)
-    shutil.rmtree(folder, ignore_errors=True)
+        with locked(folder, job="this roster"):
+            likeness = compare(survey.survey(batch, pool, positions, SURVEY_LIMITS, folder), positions)
+            reasons = without_twins(likeness)
+            sides = {at: Side(seat.name, seat, 1, GAUNTLET_HASH) for at, seat in enumerate(pool) if at not in reasons}
+            strengths = _gauntlet(batch, sides, tryout.games + tryout.games % 2, tryout.control, folder)
     choice = choose(likeness, strengths, tryout.seats, tryout.within)
     reasons |= choice.reasons
     base = likeness.scales[choice.seated[-1]] or 1
     scales = {at: round((likeness.scales[at] or base) / base, 3) for at in choice.seated}
     seated = [(replace(pool[at], calibration=scale), reasons[at]) for at, scale in scales.items()]
-    return Roster(seated, {seat.name: reasons[at] for at, seat in enumerate(pool) if at not in scales} | broken)
+    omitted = {seat.name: reasons[at] for at, seat in enumerate(pool) if at not in scales}
+    return Roster(seated, omitted | broken, folder)

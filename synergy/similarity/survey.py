@@ -19,7 +19,7 @@ from synergy.errors import SynergyError
 from synergy.formats.epd import parse_line, read_positions
 from synergy.formats.fen import read_position
 from synergy.formats.source import Source, ignore, text_lines
-from synergy.formats.text import replacing
+from synergy.formats.text import append, replacing
 from synergy.model import Limits
 from synergy.seats.turn import Order
 from synergy.similarity.measures import MATE
@@ -146,8 +146,7 @@ def survey(
     total = len(seats) * len(positions)
     batch.progress.begin("Positions", total, total - sum(map(len, missing)))
     for task, lines in batch.results(_search_positions, tasks()):
-        with files[task.engine].open("a", encoding="utf-8", newline="\n") as stream:
-            stream.writelines(line + "\n" for line in lines)
+        append(files[task.engine], "".join(line + "\n" for line in lines))
         batch.progress.advance(len(task.positions), task.seat.name)
     for file in files:
         if unanswered := len(set(positions) - _tidy(file, positions)):
