@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from chess.engine import Cp, Mate, Wdl
+from chess.engine import Cp, Mate, Score, Wdl
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from synergy.errors import PositionError, SynergyError
@@ -19,11 +19,17 @@ from synergy.voting.groups import led_by
 from synergy.voting.ranking import ranked_lines
 
 
-class StoredBallot(BaseModel):
-    seat: int = Field(ge=0)
-    move: str
+class StoredScore(BaseModel):
     cp: int | None = None
     mate: int | None = None
+
+    def value(self) -> Score | None:
+        return Cp(self.cp) if self.cp is not None else Mate(self.mate) if self.mate is not None else None
+
+
+class StoredBallot(StoredScore):
+    seat: int = Field(ge=0)
+    move: str
     wdl: tuple[int, int, int] | None = None
     depth: int | None = None
     pv: list[str] = []
@@ -31,7 +37,7 @@ class StoredBallot(BaseModel):
     def ballot(self, position: Position) -> Ballot:
         if (move := position.move(self.move)) is None:
             raise PositionError("a ballot does not fit the position")
-        score = Cp(self.cp) if self.cp is not None else Mate(self.mate) if self.mate is not None else None
+        score = self.value()
         wdl = Wdl(*self.wdl) if self.wdl and sum(self.wdl) > 0 else None
         line = None if score is None else Line(score, tuple(self.pv or [self.move]), self.depth or 0, wdl=wdl)
         return Ballot(self.seat, move, position.snapshot(), line)
@@ -96,10 +102,21 @@ class StoredOutcome(StoredBallot):
         )
 
 
+class StoredOpponent(BaseModel):
+    name: str | None = None
+    title: str | None = None
+    elo: int | None = None
+    computer: bool | None = None
+
+
 class Entry(StoredOutcome):
+    """Release 1.0 stored neither `opponent` nor `score`."""
+
     timestamp: AwareDatetime
     game: str
     kind: Kind
+    opponent: StoredOpponent | None = None
+    score: StoredScore | None = None
 
 
 def journal_entries(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, Entry]]:

@@ -1,6 +1,7 @@
 """Moves and scores as chess players read them."""
 
 import math
+from collections.abc import Sequence
 
 import chess
 from chess.engine import Cp, Score, Wdl
@@ -34,3 +35,15 @@ def win_percent(score: Score) -> float:
     """Lichess's scale, which was fitted to people's games. A mate counts as the highest score."""
     centipawns = min(max(score.score(mate_score=1_000_000), -HIGHEST_SCORE), HIGHEST_SCORE)
     return 100 / (1 + math.exp(-WIN_SLOPE * centipawns))
+
+
+def whole_percents(parts: Sequence[int]) -> list[int]:
+    """They add up to 100: the parts that rounding down cuts most are rounded up."""
+    total = sum(parts)
+    if not total:
+        return [0] * len(parts)
+    percents = [100 * part // total for part in parts]
+    most_cut = sorted(range(len(parts)), key=lambda index: -(100 * parts[index] % total))
+    for index in most_cut[: 100 - sum(percents)]:
+        percents[index] += 1
+    return percents

@@ -2,14 +2,16 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC
+from itertools import chain, pairwise
 from pathlib import Path
 
 import chess
+from chess.engine import PovScore
 
 from synergy.errors import PositionError, SynergyError
-from synergy.formats.journal_reader import Entry, journal_entries
+from synergy.formats.journal_reader import Entry, StoredLimits, StoredOpponent, journal_entries
 from synergy.outcome import Outcome
 from synergy.position import Position, read_fen
 from synergy.report.shown import ShownGame
@@ -35,6 +37,49 @@ def _by_game(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tup
             ) from None
 
 
+def _at_the_start(entry: Entry) -> bool:
+    return entry.start == chess.STARTING_FEN and not entry.moves
+
+
+def _is_warm_up(entry: Entry, following: Entry | None) -> bool:
+    """`go depth 1` on the start position, with which a host wakes an engine. A game at that depth would go on."""
+    if entry.limits != StoredLimits(depth=1) or not _at_the_start(entry):
+        return False
+    if following is None or following.game != entry.game:
+        return True
+    return following.limits != entry.limits or _at_the_start(following)
+
+
+def _without_warm_ups(entries: Iterable[tuple[str, Entry]], warn: Callable[[str], None]) -> Iterator[tuple[str, Entry]]:
+    """With no game beside it, such a search is what the user came to see."""
+    first, warm_ups, others = None, 0, 0
+    for current, following in pairwise(chain(entries, [None])):
+        assert current is not None
+        first = first or current
+        if _is_warm_up(current[1], following[1] if following else None):
+            warm_ups += 1
+        else:
+            others += 1
+            yield current
+    if first and not others:
+        warm_ups -= 1
+        yield first
+    if warm_ups:
+        searches = "1 warm-up search is" if warm_ups == 1 else f"{warm_ups} warm-up searches are"
+        warn(f"{searches} left out: depth 1 on the start position is no game")
+
+
+def _ending(board: chess.Board) -> tuple[str, str]:
+    """The result and its cause. A journal hears of no resignation, no flag, and no last move of the opponent's."""
+    if outcome := board.outcome():
+        return outcome.result(), outcome.termination.name.lower().replace("_", " ")
+    if board.is_fifty_moves():
+        return "1/2-1/2", "fifty moves"
+    if board.is_repetition():
+        return "1/2-1/2", "threefold repetition"
+    return "*", "the journal does not say how it ended"
+
+
 class _PlayedLine:
     """One line of play. It is as long as the entries go on from each other."""
 
@@ -44,6 +89,7 @@ class _PlayedLine:
         self._end = board.copy(stack=False)
         self._chosen: chess.Move | None = None
         self._colours: set[chess.Color] = set()
+        self._opponent = StoredOpponent()
 
     def reaches(self, entry: Entry, board: chess.Board) -> bool:
         """Extends the line to this position, if it lies ahead."""
@@ -74,22 +120,35 @@ class _PlayedLine:
 
     def add(self, entry: Entry, outcome: Outcome) -> None:
         self.game.decisions[len(self.game.moves)] = outcome
+        if entry.score and (score := entry.score.value()) is not None:
+            self.game.scores[len(self.game.moves)] = PovScore(score, self._end.turn)
+        self._opponent = entry.opponent or self._opponent
         self._chosen = outcome.move if entry.kind == "move" else None
         self._colours |= {self._end.turn} if self._chosen else set()
 
     def finish(self) -> ShownGame:
-        self.game.moves += filter(None, [self._chosen])
-        role = " and ".join(chess.COLOR_NAMES[colour].title() for colour in chess.COLORS if colour in self._colours)
-        self.game.event = (
-            f"{self.first.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} UTC, {f'Synergy as {role}' if role else 'analysis'}"
-        )
-        return self.game
+        game = self.game
+        game.moves += filter(None, [self._chosen])
+        game.event = f"{self.first.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        game.synergy_plays = frozenset(self._colours)
+        if not self._colours:
+            game.event = f"Analysis, {game.event}"
+            return game
+        opponent = " ".join(filter(None, [self._opponent.title, self._opponent.name])) or "Opponent"
+        game.white, game.black = ("Synergy" if colour in self._colours else opponent for colour in chess.COLORS)
+        if self._opponent.elo:
+            game.ratings = {colour: str(self._opponent.elo) for colour in chess.COLORS if colour not in self._colours}
+        board = game.start.copy()
+        for move in game.moves:
+            board.push(move)
+        game.result, game.ending = _ending(board)
+        return game
 
 
 def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[ShownGame]:
     line: _PlayedLine | None = None
     position, unplayed = Position(), 0
-    for where, entry in _by_game(files, warn):
+    for where, entry in _without_warm_ups(_by_game(files, warn), warn):
         if entry.kind == "ponder miss":
             unplayed += 1
             continue

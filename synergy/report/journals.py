@@ -7,9 +7,10 @@ from pathlib import Path
 from synergy.errors import SynergyError
 from synergy.formats.lock import locked
 from synergy.progress import Progress
+from synergy.report.figures import Figures
 from synergy.report.journal_games import journal_games
 from synergy.report.notices import Notices
-from synergy.report.page import Figures, write_report
+from synergy.report.page import write_report
 
 
 def journal_files(journals: Sequence[Path]) -> list[Path]:

@@ -27,19 +27,26 @@ def _clock(node: chess.pgn.ChildNode) -> float | None:
         return None
 
 
-def _own_move(node: chess.pgn.ChildNode, alternatives: Sequence[chess.pgn.ChildNode]) -> OwnMove:
+def _glyphs(node: chess.pgn.ChildNode) -> str:
     nags = sorted(node.nags)
-    glyphs = "".join(GLYPHS.get(nag, "") for nag in nags) + "".join(f" {SIGNS[nag]}" for nag in nags if nag in SIGNS)
-    return OwnMove(node.move, glyphs, prose(node), _clock(node), [_own_line(first) for first in alternatives])
+    return "".join(GLYPHS.get(nag, "") for nag in nags) + "".join(f" {SIGNS[nag]}" for nag in nags if nag in SIGNS)
 
 
-def _own_moves(parent: chess.pgn.GameNode) -> list[OwnMove]:
-    return [_own_move(node, node.parent.variations[1:]) for node in parent.mainline()]
-
-
-def _own_line(first: chess.pgn.ChildNode) -> OwnLine:
-    comment = " ".join(COMMAND.sub("", " ".join(first.starting_comments)).split())
-    return OwnLine([_own_move(first, ()), *_own_moves(first)], comment)
+def _own_moves(game: chess.pgn.Game) -> list[OwnMove]:
+    """Without recursion, as variations may lie hundreds deep."""
+    main_line: list[OwnMove] = []
+    waiting = [(game.next(), main_line)]
+    while waiting:
+        node, moves = waiting.pop()
+        while node:
+            variations = []
+            for first in node.parent.variations[1:] if node.is_main_variation() else ():
+                line: list[OwnMove] = []
+                variations.append(OwnLine(line, " ".join(COMMAND.sub("", " ".join(first.starting_comments)).split())))
+                waiting.append((first, line))
+            moves.append(OwnMove(node.move, _glyphs(node), prose(node), _clock(node), variations))
+            node = node.next()
+    return main_line
 
 
 def shown_game(game: chess.pgn.Game, seats: Sequence[str]) -> ShownGame:

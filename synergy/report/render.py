@@ -7,15 +7,18 @@ import jinja2
 
 from synergy.formats.text import back_up, replacing
 from synergy.progress import Progress
+from synergy.report.assets import Inlined
 
 
 def write_page(path: Path, template: str, progress: Progress, **values: Any) -> None:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
+        trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.globals["Inlined"] = Inlined
     if path.is_file():
         with path.open("rb") as old:
             if (start := old.read(1000)) and b"<title>Synergy: " not in start:
