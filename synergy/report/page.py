@@ -15,8 +15,9 @@ from synergy.report.shown import PlayerTotals, ShownGame
 def _count_votes(figures: Figures, game: ShownGame, drawn: Json) -> None:
     title = game_title(game)
     for ply, outcome in game.decisions.items():
-        played = drawn["moves"][ply]["san"] if ply < len(game.moves) else "?"
-        move = notation.numbered(outcome.position.board(), played)
+        move = "the end"
+        if ply < len(game.moves):
+            move = notation.numbered(outcome.position.board(), drawn["moves"][ply]["san"])
         figures.add(outcome, {"game": figures.games, "ply": ply, "title": title, "move": move})
     figures.games += 1
 

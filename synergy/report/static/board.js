@@ -31,14 +31,15 @@ export class Board {
     const from = lastMove.slice(0, 2), to = lastMove.slice(2, 4);
     const king = check && SQUARES.find((square) => placement.get(square) === (check === "white" ? "K" : "k"));
     const pieces = new Map([...placement].map(([square, piece]) => [square, this.#piece(square, piece)]));
+    const courses = arrows.map((arrow) => this.#course(arrow, arrows));
     this.#element.setAttribute("aria-label", label);
     fill(
       this.#element,
       SQUARES.map((square) => this.#square(square, square === from || square === to)),
       king && svg("circle", { class: "check", ...this.#centre(king), r: SQUARE * 0.46 }),
       [...pieces.values()],
-      arrows.map((arrow) => this.#arrow(arrow)),
-      arrows.map((arrow) => this.#arrowLabel(arrow)),
+      courses.map((course) => this.#arrow(course)),
+      courses.map((course) => this.#arrowLabel(course)),
       badge && this.#badge(to, badge),
     );
     if (slide && pieces.has(to)) this.#slide(pieces.get(to), from, to);
@@ -77,14 +78,15 @@ export class Board {
     piece.animate({ transform }, { duration: SLIDE_MILLISECONDS, easing: "ease-out" });
   }
 
-  #course(move) {
-    const from = this.#centre(move.slice(0, 2)), to = this.#centre(move.slice(2, 4));
+  /** Arrows that meet on a square stop short of its centre, so that each head can be seen. */
+  #course(arrow, all) {
+    const target = arrow.move.slice(2, 4), from = this.#centre(arrow.move.slice(0, 2)), to = this.#centre(target);
+    const shortfall = all.some((other) => other !== arrow && other.move.slice(2, 4) === target) ? 12 : 0;
     const across = to.cx - from.cx, down = to.cy - from.cy;
-    return { ...from, length: Math.hypot(across, down), angle: Math.atan2(down, across) };
+    return { ...arrow, ...from, length: Math.hypot(across, down) - shortfall, angle: Math.atan2(down, across) };
   }
 
-  #arrow({ move, kind, weight = 0.6 }) {
-    const { cx, cy, length, angle } = this.#course(move);
+  #arrow({ move, kind, weight = 0.6, cx, cy, length, angle }) {
     const shaft = 1.8 + 3 * weight, head = shaft + 6.5, tail = 12, neck = length - 16;
     const side = [[tail, shaft], [neck, shaft], [neck, head]];
     const outline = [...side, [length + 4, 0], ...side.map(([x, y]) => [x, -y]).reverse()];
@@ -92,9 +94,9 @@ export class Board {
     return svg("polygon", { class: `arrow ${kind}`, "data-move": move, points: outline.join(" "), transform });
   }
 
-  #arrowLabel({ move, label }) {
+  #arrowLabel({ label, cx, cy, length, angle }) {
     if (!label) return null;
-    const { cx, cy, length, angle } = this.#course(move), reach = length - 10.5;
+    const reach = length - 10.5;
     return svg("text", { class: "label", x: cx + reach * Math.cos(angle), y: cy + reach * Math.sin(angle) }, label);
   }
 

@@ -1,7 +1,8 @@
-// The graphs that a game has, in the form that graph.js draws.
+// The graphs that a game has, in the form that graph.js draws. `legend` is given the current node.
 import { MARKS, capitalised, durationText, moveName } from "./words.js";
 
 const PERCENT_LEVELS = [0, 50, 100].map((height) => ({ height, text: `${height}%` }));
+const OUTCOMES = [["white-side", "White wins"], ["draw", "Draw"], ["black-side", "Black wins"]];
 
 function frame(game) {
   const afterWhitesMoves = game.nodes.filter((node) => node.parent?.turn === "white");
@@ -22,9 +23,9 @@ function advantageChart(game) {
   const markLegend = Object.entries(MARKS).map(([kind, { name }]) => [kind, name]);
   return {
     ...frame(game),
-    tab: "White's Win%",
+    tab: "White's chances",
     label: "White's winning chances over the game",
-    legend: game.marked.length ? markLegend : [["white-side", "White"], ["black-side", "Black"]],
+    legend: () => game.marked.length ? markLegend : [["white-side", "White"], ["black-side", "Black"]],
     levels: PERCENT_LEVELS,
     areas: [blackArea(game), { kind: "white-side", heights: heightsOf(game, (node) => node.win) }],
     dots: game.marked.map((node) => ({ kind: node.move.mark, index: node.ply, height: node.win ?? 50 })),
@@ -40,7 +41,7 @@ function outcomeChart(game) {
     ...frame(game),
     tab: "Win, draw, loss",
     label: "The chances of a win, a draw and a loss, if engines played it out",
-    legend: [["white-side", "White wins"], ["draw", "Draw"], ["black-side", "Black wins"]],
+    legend: ({ wdl }) => OUTCOMES.map(([kind, name], index) => [kind, wdl ? `${name} ${wdl[index]}%` : name]),
     levels: PERCENT_LEVELS,
     areas: [
       blackArea(game),
@@ -62,7 +63,7 @@ function timeChart(game) {
     ...frame(game),
     tab: "Time",
     label: "The time used on each move",
-    legend: [["white-side", "White, upwards"], ["black-side", "Black, downwards"]],
+    legend: () => [["white-side", "White, up"], ["black-side", "Black, down"]],
     levels: [0, 50, 100].map((height) => ({ height, text: height === 50 ? "0" : durationText(longest) })),
     bars: timed.map(({ parent, move, ply }) => ({
       kind: move.mark ?? `${parent.turn}-side`,

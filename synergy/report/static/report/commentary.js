@@ -3,6 +3,7 @@ import { fill, html } from "../dom.js";
 import { MoveButtons } from "./buttons.js";
 import { firstMove } from "./game.js";
 import { endingText } from "./moves.js";
+import { totalsInBrief } from "./summary.js";
 import { MARKS, capitalised, durationText, legendEntry, moveName, moveNumber, ownMark } from "./words.js";
 
 const paragraph = (kind, ...content) => html("p", { class: kind }, content);
@@ -14,7 +15,7 @@ function lossText(node) {
   const points = Math.round(move.loss), sentences = [];
   if (mates(node, node.turn) && !mates(parent, node.turn)) sentences.push("It allows a forced mate.");
   else if (mates(parent, parent.turn) && !mates(node, parent.turn)) sentences.push("It lets a forced mate slip.");
-  if (points) sentences.push(`${capitalised(parent.turn)} loses ${points} point${points === 1 ? "" : "s"} of Win%.`);
+  if (points) sentences.push(`${capitalised(parent.turn)}'s winning chances drop by ${points} point${points > 1 ? "s" : ""}.`);
   return sentences.join(" ");
 }
 
@@ -25,7 +26,7 @@ function verdict(node, game) {
   else if (move.only === "found") said.push(html("b", { class: "good" }, "The only good move."));
   else if (best?.uci === move.uci) said.push(html("b", { class: "good" }, "The best move."));
   else if (move.loss !== undefined) said.push(move.loss < 1 ? "About as good as the best move." : `Playable. ${lossText(node)}`);
-  else said.push(`Played by ${game[parent.turn].name}.`);
+  else if (game.white.synergy || game.black.synergy) said.push(`Played by ${game[parent.turn].name}.`);
   if (move.only === "missed") said.push(best ? `${best.san} was the only good move.` : "There was only one good move.");
   if (move.turning) said.push(html("b", {}, "A turning point."));
   if (move.seconds !== undefined) said.push(html("span", { class: "quiet" }, `Took ${durationText(move.seconds)}.`));
@@ -33,13 +34,14 @@ function verdict(node, game) {
 }
 
 /** It names the vote's move, so that it is not taken for praise of another one. */
-function voteText(voted, game) {
+function voteText(voted, anchor) {
   const { rule, reason, proposals } = voted.vote, chosen = firstMove(proposals[0].line);
   const played = voted.next?.move, best = voted.best && firstMove(voted.best);
-  const said = ["The vote chose ", html("b", {}, chosen.san), ` (${rule}: ${reason}).`];
-  if (best && best.uci !== chosen.uci) said.push(` ${game.judge ?? "The judge"} prefers ${best.san}.`);
-  if (played && played.uci !== chosen.uci) said.push(` The game went on with ${moveName(voted.next)}`, played.mark ? "" : ".");
-  else if (played?.mark) said.push(` It was played, and is marked: ${moveName(voted.next)}`);
+  const said = [voted === anchor ? "The vote chose " : "For the last move, the vote chose ", html("b", {}, chosen.san), ` (${rule}: ${reason}).`];
+  if (best && best.uci !== chosen.uci) said.push(` The judge prefers ${best.san}.`);
+  const fault = played?.mark && `${played.mark === "inaccuracy" ? "an" : "a"} ${played.mark}`;
+  if (played && played.uci !== chosen.uci) said.push(` The game went on with ${played.san} instead`, fault ? `, ${fault}.` : ".");
+  else if (fault) said.push(` ${played.san} was played, and is ${fault}.`);
   return paragraph("reason", said);
 }
 
@@ -78,12 +80,13 @@ export class Commentary {
   }
 
   #opening() {
-    const { white, black, comment, marked } = this.#game;
+    const { white, black, comment } = this.#game;
     return [
       html("div", { class: "heading" }, html("h2", {}, `${white.name} – ${black.name}`), this.#leave),
       paragraph(undefined, endingText(this.#game)),
+      [white, black].map(({ name, totals }) => totals && paragraph(undefined, `${name}: `, totalsInBrief(totals))),
       comment && paragraph("own comment", comment),
-      paragraph("quiet", "Step with the arrows, or click a move or the graph.", marked.length > 0 && " N goes to the next mistake."),
+      paragraph("quiet", "Step with the arrows, or click any move or the graph."),
     ];
   }
 
@@ -110,8 +113,7 @@ export class Commentary {
   #position(node, { best, better, proposals }) {
     const voted = this.#game.votedAt(node);
     const title = node.over ? endingText(this.#game) || node.score : `${capitalised(node.turn)} to move`;
-    const [white, draw, black] = node.wdl ?? [];
-    const chances = node.wdl && !node.over && `White wins ${white}% · draw ${draw}% · Black wins ${black}%`;
+    const chances = node.score && !node.over && `${node.score} · White's chances ${Math.round(node.win)}%`;
     const arrows = [
       better && node.move.mark && legendEntry("good", "better was"),
       (best || node.vote) && legendEntry("chosen", best ? "best now" : "the vote's move"),
@@ -122,15 +124,15 @@ export class Commentary {
         "div",
         { class: "heading" },
         html("b", {}, title),
-        chances && html("span", { id: "chances", class: "quiet small", title: "If engines played it out" }, chances),
+        chances && html("span", { id: "chances", class: "quiet" }, chances),
       ),
-      best && this.#line(best, html("span", { class: "caption quiet" }, node.move?.mark ? "Refutation" : "Best line")),
+      best && this.#line(best, html("span", { class: "caption quiet" }, ["mistake", "blunder"].includes(node.move?.mark) ? "Refutation" : "Best line")),
       html("p", { id: "arrows", class: "legend" }, arrows),
-      voted && this.#vote(voted, proposals),
+      voted && this.#vote(voted, node, proposals),
     ];
   }
 
-  #vote(voted, lines) {
+  #vote(voted, anchor, lines) {
     const { proposals, absent = [], faults = [] } = voted.vote;
     const seat = (number) => `${number} ${this.#game.seats[number - 1]}`;
     const bestMove = firstMove(voted.best ?? proposals[0].line).uci;
@@ -139,18 +141,18 @@ export class Commentary {
       const seats = ballots.map(([number, score, depth]) => {
         return html("span", { title: depth ? `Depth ${depth}` : undefined }, `${seat(number)} `, html("b", { class: "score" }, score));
       });
-      const count = html("span", { class: `count ${kind}`, title: "Seats that propose it" }, ballots.length);
+      const count = html("span", { class: `count ${kind}`, title: "Seats that propose it" }, `${ballots.length}×`);
       return html("div", { class: "proposal" }, count, this.#line(lines[index]), paragraph("ballots", seats));
     });
-    const source = this.#game.judge ? `the judge, ${this.#game.judge}` : "the council as a whole";
+    const source = this.#game.judge ? `that of the judge, ${this.#game.judge}` : "the council's";
     return html(
       "div",
       { class: "vote" },
-      voteText(voted, this.#game),
+      voteText(voted, anchor),
       rows,
       absent.map(([number, why]) => paragraph("quiet small", `${seat(number)} gave no ballot: ${why}`)),
       faults.map((fault) => paragraph("blunder small", fault)),
-      paragraph("quiet small", `These are the seats' own scores. All others come from ${source}.`),
+      paragraph("quiet small", `Each seat has its own score. The graph shows ${source}.`),
     );
   }
 }

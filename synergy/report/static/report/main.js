@@ -19,7 +19,7 @@ const stage = new Stage({
   bottomPlayer: byId("bottom-player"),
 });
 const graph = new Graph(byId("graph"), { onPick: (ply) => go(game.nodes[ply]) });
-let gameIndex, game, current, moveList, moments, commentary, chosenTab;
+let gameIndex, game, current, moveList, moments, commentary, chart;
 let flipped = false;
 
 function bottomColour() {
@@ -47,7 +47,7 @@ function go(node) {
   }
   current = node;
   stage.show(game, node, bottomColour());
-  graph.point(node.anchor.ply);
+  pointInChart(node.anchor);
   moveList.select(node.anchor);
   moments.select(node.anchor);
   commentary.select(node);
@@ -56,17 +56,30 @@ function go(node) {
   writeAddress(gameIndex, node, flipped);
 }
 
+function pointInChart(anchor) {
+  graph.point(anchor.ply);
+  fill(byId("graph-legend"), chart.legend(anchor).map(([kind, text]) => legendEntry(kind, text)));
+}
+
 function showCharts() {
   const charts = chartsOf(game);
-  const tabs = charts.map((chart) => html("button", { title: chart.label, click: () => choose(chart) }, chart.tab));
-  function choose(chart) {
-    chosenTab = chart.tab;
+  const tabs = charts.map((each) => html("button", { title: each.label, click: () => choose(each, current) }, each.tab));
+  function choose(chosen, node) {
+    chart = chosen;
     tabs.forEach((tab, index) => tab.setAttribute("aria-pressed", charts[index] === chart));
-    fill(byId("graph-legend"), chart.legend.map(([kind, text]) => legendEntry(kind, text)));
     graph.show(chart);
+    pointInChart(node.anchor);
   }
   fill(byId("charts"), tabs);
-  choose(charts.find((chart) => chart.tab === chosenTab) ?? charts[0]);
+  choose(charts.find(({ tab }) => tab === chart?.tab) ?? charts[0], game.nodes[0]);
+}
+
+/** The notices come last in the file, and so lie out of sight. */
+function announceNotices() {
+  const notices = document.querySelectorAll("#panels .notice"), button = byId("notices");
+  button.hidden = !notices.length;
+  button.textContent = notices.length === 1 ? "1 notice" : `${notices.length} notices`;
+  button.addEventListener("click", () => notices[0].scrollIntoView());
 }
 
 function openGame(index) {
@@ -140,6 +153,7 @@ function onKey(event) {
   action();
 }
 
+announceNotices();
 if (sources.length) {
   fill(byId("games"), [...sources].map((source, index) => new Option(`${index + 1}. ${source.dataset.title}`)));
   byId("previous-game").hidden = byId("next-game").hidden = sources.length === 1;

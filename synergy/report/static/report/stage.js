@@ -5,7 +5,7 @@ import { firstMove, opposite } from "./game.js";
 import { MARKS, capitalised, clockText, moveName, swatch } from "./words.js";
 
 function arrowsAt(node, game) {
-  if (node.line) return node.next ? [{ move: node.next.move.uci, kind: "proposed" }] : [];
+  if (node.line) return [];
   const arrows = new Map();
   for (const { line, ballots } of node.vote?.proposals ?? []) {
     const move = firstMove(line).uci;
@@ -54,7 +54,7 @@ export class Stage {
       lastMove: move?.uci,
       slide: node.parent === this.#shown,
       check: /[+#]$/.test(move?.san) ? node.turn : undefined,
-      arrows: arrowsAt(node, game).filter((arrow) => arrow.move !== "0000"),
+      arrows: arrowsAt(node, game),
       badge: move?.mark && { kind: move.mark, text: MARKS[move.mark].glyph },
       label: move ? `The board after ${moveName(node)}` : "The board at the start",
     });

@@ -5,6 +5,14 @@ import { MARKS, capitalised, durationText, moveName, swatch } from "./words.js";
 
 const SIDES = ["white", "black"];
 
+export function totalsInBrief(totals) {
+  const counts = Object.entries(MARKS).map(([mark, { plural }]) => {
+    const key = plural.toLowerCase(), count = totals[key];
+    return count > 0 && [", ", html("span", { class: mark }, `${count} ${count === 1 ? mark : key}`)];
+  });
+  return totals.accuracy === null ? "no move judged" : [html("b", {}, `${Math.round(totals.accuracy)}%`), " accuracy", counts];
+}
+
 /** `goToNext` is given some of the game's nodes, and goes to the next of them. */
 export function showSummary(element, game, goToNext) {
   element.hidden = !SIDES.every((side) => game[side].totals);
