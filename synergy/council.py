@@ -20,13 +20,14 @@ from synergy.model import Decision, Limits
 from synergy.options import Option, Settings, Value
 from synergy.outcome import Outcome
 from synergy.position import Position
+from synergy.search.comparison import Response
 from synergy.search.round import Round
 from synergy.search.search import Search
 from synergy.search.strategies import STRATEGIES
 from synergy.search.strategies.flat import count_flat
+from synergy.seats.order import Order
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import PREPARE_LIMIT, Seat, State
-from synergy.seats.turn import Order, Turn
 from synergy.voting.mate_guard import guard_mate
 
 if TYPE_CHECKING:
@@ -93,6 +94,8 @@ class Council:
         self._chosen |= values
         if any(self.settings[option] != value for option, value in values.items()):
             self._apply()
+            for seat in self.seats:
+                seat.new_chance()
 
     def _apply(self) -> None:
         before, self.settings = self.settings, self.config.settings().overlaid(self._chosen)
@@ -137,7 +140,7 @@ class Council:
     def record(self, outcome: Outcome, kind: "Kind") -> None:
         """Into the journal, if there is one."""
         if self._journal:
-            self._journal.add(outcome, kind)
+            self._journal.add(outcome, kind, self.settings[options.OPPONENT])
 
     def new_game(self) -> None:
         for seat in self.seats:
@@ -196,7 +199,7 @@ class Council:
             raise SeatError(f"no seat gave a move in {position.board.fen()}. {remedy}")
         return outcome
 
-    async def ask(self, seat: Seat, position: Position, order: Order, fresh: bool = False) -> Turn | None:
+    async def ask(self, seat: Seat, position: Position, order: Order, fresh: bool = False) -> Response | None:
         """One seat's own search, with no vote. It ends even if the engine hangs. None if it could not be asked."""
         self._configure_for(position, {})
         await self._prepare(fresh)

@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import queue
+import re
 import threading
 import uuid
 from collections.abc import Callable
@@ -51,6 +52,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "strategy": outcome.strategy,
         "seats": list(outcome.seats),
         **ballot_json(outcome.decision.winner),
+        "score": score_json(outcome.score),
         "wdl": wdl_json(outcome.wdl),
         "rule": outcome.rule,
         "reason": outcome.reason,
@@ -60,6 +62,20 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "faults": list(outcome.faults),
         "nodes": outcome.nodes,
         "seconds": round(outcome.seconds, 4),
+    }
+
+
+def opponent_json(text: str) -> dict[str, Any] | None:
+    """UCI writes `GM 2800 human A. Player` or `none none computer An Engine`. Anything else is taken for a name."""
+    match = re.fullmatch(r"(\S+)\s+(\d{1,5}|none)\s+(computer|human)\s+(.+)", text, re.IGNORECASE | re.ASCII)
+    if not match:
+        return {"name": text, "title": None, "elo": None, "computer": None} if text else None
+    title, elo, kind, name = match.groups()
+    return {
+        "name": name,
+        "title": None if title.lower() == "none" else title,
+        "elo": int(elo) if elo.isdecimal() else None,
+        "computer": kind.lower() == "computer",
     }
 
 
@@ -79,10 +95,10 @@ class Journal:
     def new_game(self) -> None:
         self._game = uuid.uuid4().hex[:12]
 
-    def add(self, outcome: Outcome, kind: Kind) -> None:
+    def add(self, outcome: Outcome, kind: Kind, opponent: str) -> None:
         timestamp = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
         record = {"format": FORMAT, "version": VERSION, "timestamp": timestamp, "game": self._game, "kind": kind}
-        record |= outcome_json(outcome)
+        record |= {"opponent": opponent_json(opponent), **outcome_json(outcome)}
         if self._lines.qsize() < MOST_WAITING:
             self._lines.put(json.dumps(record, separators=(",", ":")).encode() + b"\n")
         else:

@@ -106,6 +106,7 @@ SYZYGY_50_MOVES: Option[bool] = Option("Syzygy50MoveRule", "check", True)
 SYZYGY_LIMIT: Option[int] = Option("SyzygyProbeLimit", "spin", 7, 0, 7)
 CHESS960: Option[bool] = Option("UCI_Chess960", "check", False)
 SHOW_WDL: Option[bool] = Option("UCI_ShowWDL", "check", False)
+OPPONENT: Option[str] = Option("UCI_Opponent", "string", "")
 STRATEGY: Option[str] = Option("Strategy", "combo", "synergy", choices=STRATEGY_NAMES)
 MATE_GUARD: Option[bool] = Option("Mate Guard", "check", True)
 MARGIN: Option[int] = Option("Margin", "spin", 50, 0, 10_000)
@@ -118,7 +119,7 @@ USE_SEAT: tuple[Option[bool], ...] = tuple(Option(f"Use Seat {n}", "check", True
 
 GENERAL: tuple[Option[Any], ...] = (
     *(THREADS, HASH, CLEAR_HASH, MOVE_OVERHEAD, PONDER, MULTIPV),
-    *(SYZYGY_PATH, SYZYGY_DEPTH, SYZYGY_50_MOVES, SYZYGY_LIMIT, CHESS960, SHOW_WDL),
+    *(SYZYGY_PATH, SYZYGY_DEPTH, SYZYGY_50_MOVES, SYZYGY_LIMIT, CHESS960, SHOW_WDL, OPPONENT),
     *(STRATEGY, MATE_GUARD, MARGIN, OWN_BOOK, BOOK_FILE, CONFIG_FILE, JOURNAL, LOG_FILE),
 )
 _BY_KEY = {name_key(option.name): option for option in (*GENERAL, *USE_SEAT)}

@@ -8,30 +8,30 @@ from chess.engine import Score, Wdl
 
 from synergy.model import Ballot, Decision, Limits
 from synergy.position import Snapshot
-from synergy.scores import is_proven, mean_wdl
+from synergy.scores import mean_wdl
 
 
 @dataclass(frozen=True, slots=True)
 class Variation:
-    """One of the council's ranked moves. The first of the ballots that score it is the one whose line is shown."""
+    """One of the council's ranked moves.
+
+    `backers` are the ballots that score it, led by the one whose line is shown. The WDL is that of the `witnesses`,
+    the ballots that the score comes from, so that the two agree.
+    """
 
     backers: tuple[Ballot, ...] = field(repr=False)
     pv: tuple[chess.Move, ...]
+    score: Score | None = None
+    witnesses: tuple[Ballot, ...] = field(default=(), repr=False)
 
     @property
     def move(self) -> chess.Move:
         return self.backers[0].move
 
     @property
-    def score(self) -> Score | None:
-        return self.backers[0].score
-
-    @property
     def wdl(self) -> Wdl | None:
-        """The mean of the backers' figures. A proven score is not averaged with guesses."""
-        if self.score is None or is_proven(self.score):
-            return self.backers[0].wdl
-        return mean_wdl([wdl for ballot in self.backers if (wdl := ballot.wdl)])
+        figures = [wdl for ballot in self.witnesses if (wdl := ballot.wdl)]
+        return mean_wdl(figures) if figures else None
 
 
 class Absence(NamedTuple):

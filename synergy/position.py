@@ -1,5 +1,6 @@
 """The position to search: checked before any seat sees it, and written in each seat's castling notation."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from synergy.textfile import shorten
 
 # Older engines overrun fixed buffers on longer move lists.
 LONGEST_HISTORY = 400
+PASS = "0000"
 # Board editors often leave the first two stale, and they are dropped. Games at odds and puzzles have extra pieces.
 HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE | chess.STATUS_TOO_MUCH_MATERIAL
 
@@ -84,7 +86,8 @@ class Position:
     def __init__(self, fen: str | None = None, chess960: bool = False) -> None:
         self.fen = fen
         self.board = chess.Board(chess960=chess960) if fen is None else read_fen(fen, chess960)
-        self._start = "startpos" if fen is None else f"fen {self.board.fen(shredder=chess960)}"
+        # To Reckless, PlentyChess and Velvet, `startpos` means normal castling even in Chess960.
+        self._start = "startpos" if fen is None and not chess960 else _fen_words(self.board, chess960)
         self.start_fen = self.board.fen()
         self.moves: list[str] = []
         self._given: list[str] = []
@@ -99,7 +102,11 @@ class Position:
         return position
 
     def after(self, move: chess.Move) -> "Position":
-        return self.reached(self.fen, self.board.chess960, [*self.moves, move.uci()])
+        later = copy.copy(self)
+        later.board, later.moves, later._given = self.board.copy(), self.moves[:], self._given[:]
+        later._commands, later._checked = {}, {}
+        later.follow([*self._given, move.uci()])
+        return later
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
@@ -119,7 +126,8 @@ class Position:
         self._checked.clear()
         self._snapshot = None
         for text in moves[shared:]:
-            if (move := read_move(self.board, text)) is None:
+            passes = text == PASS and not self.board.is_check()
+            if (move := chess.Move.null() if passes else read_move(self.board, text)) is None:
                 raise PositionError(f"illegal move '{shorten(text)}' in {self.board.fen()}")
             self.board.push(move)
             self._given.append(text)
@@ -134,7 +142,7 @@ class Position:
     def command(self, chess960: bool) -> str | None:
         """The `position` line for a seat in this mode, or None if the seat could not follow the castling rights."""
         if chess960 not in self._commands:
-            if chess960 == self.board.chess960 and len(self.moves) <= LONGEST_HISTORY:
+            if chess960 == self.board.chess960 and len(self.moves) <= LONGEST_HISTORY and PASS not in self.moves:
                 self._commands[chess960] = _command(self._start, self.moves)
             else:
                 self._commands[chess960] = self._recent_command(chess960)
@@ -143,16 +151,26 @@ class Position:
     def _recent_command(self, chess960: bool) -> str | None:
         tail = recent(self.board)
         board, moves = tail.root(), list(tail.move_stack)
+        # Few engines can follow a pass, so the history starts after the last.
+        while not all(moves):
+            board.push(moves.pop(0))
         # No position from before a lost castling right can come again, so that history may go.
         while not chess960 and board.has_chess960_castling_rights():
             if not moves:
                 return None
             board.push(moves.pop(0))
-        start, texts = f"fen {board.fen(shredder=chess960)}", []
+        start, texts = _fen_words(board, chess960), []
         for move in moves:
             texts.append(board.uci(move, chess960=chess960))
             board.push(move)
         return _command(start, texts)
+
+
+def _fen_words(board: chess.Board, chess960: bool) -> str:
+    """Viridithas refuses a halfmove clock over 100, and would search its last position."""
+    fields = board.fen(shredder=chess960).split()
+    fields[4] = str(min(board.halfmove_clock, 100))
+    return f"fen {' '.join(fields)}"
 
 
 def _command(start: str, moves: list[str]) -> str:

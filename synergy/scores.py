@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Final
 
 import chess
-from chess.engine import Cp, Score, Wdl
+from chess.engine import Cp, Mate, Score, Wdl
 
-# Engines print tablebase wins as huge centipawn values; Stockfish 15.1's, near 8,800, are the lowest known.
-TABLEBASE_WIN = 8000
+# Engines print tablebase wins as huge centipawn values. Koivisto's, from 7,682, are the lowest known.
+TABLEBASE_WIN = 7600
 # Named, because python-chess's default model changes between releases.
 WDL_MODEL: Final = "sf17.1"
 PIECE_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 0}
@@ -23,6 +23,12 @@ def mate_for_us(score: Score | None) -> int | None:
     """The number of moves in which we mate."""
     moves = score.mate() if score is not None else None
     return moves if moves is not None and moves > 0 else None
+
+
+def before_move(reply: Score) -> Score:
+    """A move's score, from the opponent's score after it."""
+    moves = reply.mate()
+    return -reply if moves is None else Mate(-moves if moves > 0 else 1 - moves)
 
 
 def calibrate(score: Score, factor: float) -> Score:

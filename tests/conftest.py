@@ -3,6 +3,7 @@ import itertools
 import pytest
 from hypothesis import settings
 
+from synergy.config import places
 from tests.guis import Gui, SimulatedGui
 from tests.simulation import Simulation
 from tests.support import ROOT, SYNERGY, current, write_config
@@ -39,6 +40,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("SYNERGY_CONFIG", raising=False)
     monkeypatch.chdir(tmp_path)
     return folder
+
+
+@pytest.fixture
+def bare_machine(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(places, "GAMES_FOLDERS", ())
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """A UCI engine that does as it is told, for exact votes and for faults. Its switches are KEY=VALUE arguments.
 
 It runs as a process, or in simulated time (simulation.py). So it never blocks: it yields what it waits for.
-Its first search is Synergy's warm-up, which `fault` spares unless `warm_up_fault` is given.
+`fault` spares Synergy's warm-ups, and `warm_up_fault` is for them. `habits` lists ways of real engines.
 """
 
 import contextlib
@@ -36,7 +36,10 @@ class Engine:
         self.folder, self.write = folder, write
         self.values = {}
         self.position = "position startpos"
-        self.searches = 0
+        self.warming_up = True
+        self.habits = self.switches.get("habits", "").split(",")
+        self.kept_moves = []
+        self.to_drop = []
 
     def say(self, *lines):
         self.write(1, "".join(line + "\n" for line in lines).encode())
@@ -64,9 +67,13 @@ class Engine:
     def choose(self, go):
         """The move and its score: as told, or else by a checksum that differs in each position."""
         switches = self.switches
-        if "move" in switches:
+        if "move" in switches and not ("replies" in switches and "moves" in self.position):
             return switches["move"], switches.get("score", "cp 0")
         board = self.board()
+        if "replies" in switches and board.move_stack:
+            scores = dict(entry.split(":") for entry in switches["replies"].split(","))
+            if (last := board.peek().uci()) in scores:
+                return min(move.uci() for move in board.legal_moves), scores[last]
         legal = go.partition("searchmoves")[2].split() or sorted(move.uci() for move in board.legal_moves)
         key = zlib.crc32((board.epd() + switches.get("taste", "")).encode())
         score = (key % 201 - 100) * int(switches.get("scale", 1))
@@ -98,12 +105,37 @@ class Engine:
             self.write(1, b"info currmovenumber 1\n" * 20_000 if fault == "flood" else b"x" * 65536)
             yield SLEEP, 0.001
 
+    def never_answers(self, words):
+        if "refuses_searchmoves" in self.habits and "searchmoves" in words:
+            self.write(2, b"info string unknown term: searchmoves\n")
+            return True
+        if "hangs_on_nodes" in self.habits and "nodes" in words:
+            yield from self.freeze()
+        odd_clock = "movestogo" in words or " winc 0" in " ".join(words)
+        if "no_odd_clocks" in self.habits and odd_clock and self.values.get("EnableWeirdTCs") != "true":
+            self.say("bestmove 0000")
+            return True
+        return False
+
+    def as_understood(self, go):
+        limits, _, moves = go.partition(" searchmoves ")
+        if "ignores_searchmoves" in self.habits:
+            return limits
+        if "keeps_searchmoves" in self.habits:
+            moves, self.kept_moves = moves or self.kept_moves, moves
+        return f"{limits} searchmoves {moves}" if moves else limits
+
     def search(self, go):
         switches, words = self.switches, go.split()
-        fault = switches.get("warm_up_fault" if self.searches == 1 else "fault")
+        fault = switches.get("warm_up_fault" if self.warming_up else "fault")
+        warming_up, self.warming_up = self.warming_up, False
         fault = fault if fault and self.fault_once() else None
         yield from self.misbehave(fault)
-        move, score = self.choose(go)
+        if (yield from self.never_answers(words)):
+            return
+        move, score = self.choose(self.as_understood(go))
+        if "move" in switches and go == "go depth 1" and self.position.endswith("startpos moves e2e4"):
+            move = "e7e5"  # Synergy's check that `searchmoves` has been forgotten.
         if "searchmoves" in go and "examined" in switches:
             move = switches["examined"]
         depth = 4 if "searchmoves" in go else switches.get("depth", 5)
@@ -123,10 +155,13 @@ class Engine:
                 yield from self.freeze()
             if heard == "quit":
                 yield EXIT, 0
-        self.say("bestmove a1a1" if fault == "illegal" else f"bestmove {move}")
+        self.say(f"bestmove {switches.get('answer', 'e1e8') if fault == 'illegal' else move}")
+        if not warming_up:
+            self.to_drop = switches.pop("drops", "").split(",")
 
     def greet(self):
         options = OPTIONS | {self.switches.get("overhead", "Move Overhead"): "spin default 100 min 0 max 5000"}
+        options |= dict(entry.split(":") for entry in self.switches.get("declares", "").split(",") if entry)
         lacking = self.switches.get("lacks", "").split(",")
         declared = [f"option name {name} type {rest}" for name, rest in options.items() if name not in lacking]
         name = self.switches.get("name", "Scripted")
@@ -134,6 +169,9 @@ class Engine:
 
     def set_option(self, name, value):
         self.values[name] = value
+        self.warming_up |= name in ("Hash", "Threads", "SyzygyPath")
+        if name == "SyzygyPath" and "dies_of_tables" in self.habits:
+            yield EXIT, 127
         if name == "Hash" and int(value) > 9:
             yield SLEEP, float(self.switches.get("hash_delay", 0))
             yield from self.misbehave(self.switches.get("hash_fault"))
@@ -141,7 +179,10 @@ class Engine:
     def run(self):
         yield SLEEP, float(self.switches.get("start_delay", 0))
         while (line := (yield READ, None)) != "quit" or "ignores_eof" in self.switches:
-            if line == "uci":
+            if (verb := line.partition(" ")[0]) in self.to_drop:
+                self.to_drop.remove(verb)
+                self.write(2, b"already searching\n" if verb == "go" else b"still searching\n")
+            elif line == "uci":
                 self.greet()
             elif line == "ucinewgame" and "freezes_between_games" in self.switches and self.fault_once():
                 yield from self.freeze()
@@ -153,7 +194,6 @@ class Engine:
             elif line.startswith("position"):
                 self.position = line
             elif line.startswith("go"):
-                self.searches += 1
                 yield from self.search(line)
         yield EXIT, 0
 

@@ -25,12 +25,6 @@ def load(folder, text):
     return load_config(str(folder / "my.yaml"))
 
 
-@pytest.fixture
-def bare_machine(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(places, "GAMES_FOLDERS", ())
-
-
 def test_version_1_opens_whole():
     config = load_config(str(SAMPLES / "config-1.yaml"))
     boss, second, far = config.seats

@@ -19,11 +19,11 @@ def seats(*ballots, **switches):
 def test_the_gui_is_told_each_ballot_the_rule_and_one_line(council):
     ballots = ["a2a3 5", "e2e4 30", "a2a3 99", "e2e4 0", "e2e4 1", "a2a3 2", "h2h3 3", "g2g3 4"]
     named = [{"name": f"s{number}", "command": seat} for number, seat in enumerate(seats(*ballots), 1)]
-    named[1]["command"].append("pv=e2e4 e7e5")
+    named[4]["command"].append("pv=e2e4 e7e5")
     *votes, rule, line, best = council(*named).search("go depth 5")
     assert votes == [f"info string seat {n} s{n}: {text.replace(' ', ' cp ')}" for n, text in enumerate(ballots, 1)]
     assert rule.startswith("info string rule 3: e2e4")
-    assert (field(line, "score", 2), field(line, "nodes"), field(line, "pv", 9)) == ("cp 30", "8000", "e2e4 e7e5")
+    assert (field(line, "score", 2), field(line, "nodes"), field(line, "pv", 9)) == ("cp 1", "8000", "e2e4 e7e5")
     assert best == "bestmove e2e4 ponder e7e5"
 
 
@@ -41,10 +41,14 @@ def test_each_strategy_counts_in_its_own_way(council):
 @pytest.mark.parametrize(("examined", "rule"), [("e2e4", "scout"), ("d2d4", "arbiter")])
 def test_the_arbiter_examines_what_the_scouts_propose(council, tmp_path, examined, rule):
     log = tmp_path / "log"
-    gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", examined=examined, log=log), Strategy="arbiter")
+    gui = council(
+        *seats("e2e4 0", "e2e4 0"),
+        scripted(name="Berserk", move="d2d4", examined=examined, log=log),
+        Strategy="arbiter",
+    )
     for go in ("go wtime 60000 btime 60000", "go movetime 3000", "go nodes 100000", "go depth 9"):
         lines = gui.search(go)
-        assert lines_of(log)[-1].endswith("searchmoves d2d4 e2e4")
+        assert mentions(lines_of(log), "go ")[-1].endswith("searchmoves d2d4 e2e4")
         assert lines[-1] == f"bestmove {examined}" and mentions(
             lines, f"string {rule}: {examined}, the arbiter examined"
         )
@@ -107,7 +111,7 @@ def test_on_a_clock_an_examination_goes_no_deeper_than_the_search(council, tmp_p
     log = tmp_path / "log"
     gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", depth=6, log=log), Strategy="arbiter")
     gui.search("go wtime 60000 btime 60000")
-    assert lines_of(log)[-1].endswith("depth 6 searchmoves d2d4 e2e4")
+    assert field(mentions(lines_of(log), "searchmoves d2d4 e2e4")[0], "depth") == "6"
 
 
 def test_no_examination_follows_a_long_search(council, tmp_path):
@@ -253,3 +257,10 @@ def test_a_fault_of_our_own_still_ends_in_a_legal_move(council, monkeypatch, bro
         gui.until("info string internal error")
     assert chess.Move.from_uci(field(gui.until("bestmove")[-1], "bestmove")) in chess.Board().legal_moves
     assert gui.move() == "e2e4"
+
+
+def test_an_analysis_shows_the_votes_now_and_then(council):
+    gui = council(*seats("e2e4 0", "d2d4 5"))
+    gui.send("go infinite")
+    lines = gui.during(20)
+    assert len(mentions(lines, "d2d4 cp 5")) == len(mentions(lines, "rule 9: d2d4")) == 1

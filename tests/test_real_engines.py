@@ -3,7 +3,7 @@
 import chess
 import pytest
 
-from tests.support import field, mentions, play_game, program, public_data, scored, stockfish
+from tests.support import field, mentions, play_game, program, public_data, run_json, scored, stockfish
 
 pytestmark = pytest.mark.heavy
 WEAKER = ("ethereal-chess", "toga2", "glaurung", "fairy-stockfish")
@@ -101,3 +101,21 @@ def test_a_wrong_network_is_reported_in_the_engines_own_words(council):
     gui = council(stockfish(), {"command": stockfish(), "options": {"EvalFile": "wrong.nnue"}})
     assert mentions(gui.heard, "wrong.nnue was not loaded successfully")
     assert mentions(gui.search("go depth 3"), "arbiter is missing")
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize(
+    ("strategy", "openings", "terms"),
+    [
+        ("synergy", "openings_uho.epd", ["--tc", "20/3"]),
+        ("arbiter", "openings_uho.epd", ["--tc", "3+0.1"]),
+        ("arbiter", "openings_chess960.epd", ["--nodes", 20_000]),
+        ("synergy", "endgames.epd", ["--nodes", 500]),
+    ],
+)
+def test_five_families_play_with_no_forfeit_and_no_restart(config, strategy, openings, terms):
+    seats = [stockfish(), *map(program, reversed(WEAKER))]
+    council = config(seats, options={"Strategy": strategy, "SyzygyPath": str(public_data("syzygy"))})
+    result = run_json("match", council, stockfish(), "--games", 2, "--openings", public_data(openings), *terms)
+    assert (result["games"], result["failures"], result["moves_without_ballot"]) == (2, [], 0)
+    assert not any(result["a"]["forfeits"].values())

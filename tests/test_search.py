@@ -16,10 +16,10 @@ from synergy.position import Position
 from synergy.search.plan import Step, steps_for
 from synergy.search.round import Round
 from synergy.search.search import Search
+from synergy.seats.order import Order
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import RESTART_DELAYS, State
 from synergy.seats.shares import equal_shares
-from synergy.seats.turn import Order
 from tests.support import scripted
 
 THINKER = scripted(move="e2e4", thinks=1)

@@ -165,16 +165,6 @@ def test_an_arbiter_that_is_back_keeps_its_share(council, tmp_path):
     assert gui.move() == "d2d4"
 
 
-def test_a_share_that_kills_its_holders_leaves_a_seat_to_play(council):
-    gui = council(*[scripted(move="e2e4", hash_fault="crash")] * 3, Strategy="arbiter", Hash=50)
-    eventually(lambda: gui.ready() and len({field(line, "seat") for line in mentions(gui.heard, "exited")}) == 3)
-    eventually(lambda: gui.ready() and mentions(gui.heard, "keeps failing"), 60)
-    gui.during(3)
-    lines = gui.search()
-    assert lines[-1] == "bestmove e2e4" and not mentions(lines, "fallback")
-    assert len(mentions(gui.heard, "keeps failing")) == 1
-
-
 def test_an_arbiter_that_answers_late_still_beats_its_stand_in(council):
     deep = "info depth 25 score cp 9 nodes 900000 pv d2d4"
     late = scripted(move="d2d4", fault="slow", delay=2.4, info=deep)

@@ -100,7 +100,7 @@ def test_a_fen_without_counters_or_moves(gui):
 def test_a_bad_position_is_named_and_never_searched(gui, log):
     for position, named in (
         ("startpos moves e2e4 e2e4", "illegal move 'e2e4'"),
-        ("startpos moves 0000", "illegal move '0000'"),
+        ("startpos moves e2e4 f7f5 d1h5 0000", "illegal move '0000'"),
         ("fen 8/8/8/8/8/8/8/4K3 w - - 0 1", "missing king"),
         ("fen what", "what"),
         ("", "unreadable position"),

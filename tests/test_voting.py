@@ -5,7 +5,6 @@ import chess
 import pytest
 from chess.engine import Cp, Mate, Wdl
 
-from synergy.outcome import Variation
 from synergy.position import Position
 from synergy.scores import calibrate
 from synergy.voting.fallback import own_ballot
@@ -14,7 +13,7 @@ from synergy.voting.mate_guard import guard_mate
 from synergy.voting.nine_rules import nine_rules
 from synergy.voting.ranking import ranked_lines
 from synergy.voting.weighted import weighted
-from tests.support import MATE_IN_ONE, ballot
+from tests.support import MATE_IN_ONE, ballot, outcome_of
 
 MOVES = [f"{file}2{file}3" for file in "abcdefgh"]
 
@@ -136,14 +135,14 @@ def test_fallback_sees_a_mate():
 def test_calibration_leaves_proven_scores_alone():
     scores = [Cp(100), Mate(3), Cp(8800), Cp(-19_990)]
     assert [calibrate(score, 0.5) for score in scores] == [Cp(50), *scores[1:]]
-    assert calibrate(Cp(7000), 2) == Cp(7999)
+    assert calibrate(Cp(7000), 2) == Cp(7599)
 
 
 def test_wdl_is_pooled_to_exactly_1000():
     figures = [Wdl(333, 334, 333), Wdl(1, 998, 1), Wdl(500, 0, 500)]
     backers = [ballot(seat, "e2e4", wdl=wdl) for seat, wdl in enumerate(figures, 1)]
-    assert Variation(tuple(backers), ()).wdl == Wdl(278, 444, 278)
-    assert Variation((ballot(1, "e2e4", Mate(-4)), *backers), ()).wdl == Wdl(0, 0, 1000)
+    assert outcome_of(backers).wdl == Wdl(278, 444, 278)
+    assert outcome_of([ballot(1, "e2e4", Mate(-4)), ballot(2, "e2e4", -90)]).wdl == Wdl(0, 0, 1000)
     assert ballot(1, "e2e4", 8800, wdl=figures[0]).wdl == Wdl(1000, 0, 0)
     assert abs(ballot(1, "e2e4", 100).wdl.wins - 500) <= 5
 
@@ -151,3 +150,38 @@ def test_wdl_is_pooled_to_exactly_1000():
 def test_a_close_decision_names_the_move_that_lost():
     assert goratschin(letters("ab", [18, 66]), 50).reason.endswith("seat 2 leads by 48 cp, under the margin of 50")
     assert weighted(letters("aba"), {1: 1, 2: 1, 3: 2}).reason == "75% of the weight, against 25% for b2b3"
+
+
+@pytest.mark.parametrize(
+    ("scores", "shown"),
+    [
+        ([-900, 150, 160], Cp(150)),
+        ([None, 20, 31], Cp(26)),
+        ([300, 400, Mate(9), Mate(7)], Mate(7)),
+        ([0, 0, 19_990], Cp(19_990)),
+        ([-50, -40, Mate(3)], Cp(-40)),
+        ([Mate(-3), 150, 160], Cp(150)),
+        ([Mate(-3), 150], Cp(150)),
+        ([Mate(-3), Mate(-9), -800], Mate(-3)),
+        ([None], None),
+    ],
+)
+def test_the_councils_score_withstands_one_seat_but_keeps_what_is_proven(scores, shown):
+    assert outcome_of([ballot(seat, "e2e4", score) for seat, score in enumerate(scores, 1)]).score == shown
+
+
+def test_a_mate_that_is_shown_is_the_score_whatever_the_others_think():
+    scores = (-500, -500, Mate(1))
+    assert outcome_of([ballot(n, "a1a8", score, fen=MATE_IN_ONE) for n, score in enumerate(scores, 1)]).score == Mate(1)
+
+
+def test_lower_lines_never_show_higher_scores():
+    ballots = letters("aabcd", [30, 30, -10, 20, 300])
+    ranked = ranked_lines(nine_rules(ballots, 5), ballots, 4, chess.Board())
+    assert [(line.move.uci()[0], line.score.score()) for line in ranked] == [
+        ("a", 30),
+        ("d", 30),
+        ("c", 20),
+        ("b", -10),
+    ]
+    assert ranked[1].wdl == ranked[0].wdl

@@ -10,6 +10,7 @@ from synergy.config import places
 from synergy.config.loader import load_config
 from synergy.install.checkup import FEATURES, Checkup
 from synergy.install.doctor import diagnose, gui_program
+from synergy.seats.habits import described
 
 
 def _show(checkups: Mapping[int, Checkup]) -> None:
@@ -32,6 +33,9 @@ def _show(checkups: Mapping[int, Checkup]) -> None:
         if checkup.engine:
             support.add_row(str(number), *("yes" if feature in checkup.features else "no" for feature in FEATURES))
     terminal.out.print(seats, *[support] * bool(support.rows))
+    for number, checkup in checkups.items():
+        if habits := described(checkup.habits):
+            terminal.say(f"Seat {number} ({checkup.engine}) {'; '.join(habits)}.")
 
 
 @click.command()
@@ -40,7 +44,10 @@ def _show(checkups: Mapping[int, Checkup]) -> None:
 def command(config_file: str | None, folder: str | None) -> None:
     """Start every seat, and say what is wrong."""
     config = load_config(config_file, folder)
-    terminal.say(f"Configuration: {config.path}" if config.path else config.notes[0][0].upper() + config.notes[0][1:])
+    if config.path:
+        terminal.say(f"Configuration: {config.path}")
+    for note in config.notes:
+        terminal.say(note[0].upper() + note[1:])
     with terminal.Bar(resumable=False) as progress:
         diagnosis = diagnose(config, progress)
     checkups = diagnosis.checkups

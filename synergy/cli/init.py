@@ -18,4 +18,7 @@ def command(file: Path | None, force: bool) -> None:
     file = file or places.find_config_file() or places.default_config_file()
     if file.exists() and not force:
         raise SynergyError(f"{file} exists, and is left as it is. --force replaces it, and keeps a copy.")
-    terminal.say(write_config(discovery.discover().seats, file.absolute()))
+    found = discovery.discover()
+    terminal.say(write_config(found.seats, file.absolute()))
+    for note in found.notes[1:]:
+        terminal.note(note[0].upper() + note[1:])

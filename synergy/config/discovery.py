@@ -9,7 +9,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from synergy.config import places
@@ -27,8 +27,15 @@ OLD_OR_WEAK = re.compile(
     r"toga|glaurung|fruit|crafty|gnuchess|fairy|phalanx|sjeng|hoichess|rybka|houdini"
     r"|ethereal\W?(chess|1[0-2](?!\d))|stockfish[\W_]?([1-9]|1[01])(?!\d)"
 )
+# Builds that give up strength for size, a browser or an old processor.
+REDUCED_BUILD = re.compile(r"(?<![a-z])(lite|wasm|asm|classic(al)?|hce|no[-_]?nnue|single)(?![a-z])|\.[cm]?js$")
+# Stockfish leads only while it is recent. From these versions on, it comes after so many of the other families.
+STOCKFISH_PLACES = ((16.5, 0), (15, 3.5), (0, len(PREFERRED) - 0.5))
+# Where a name has no version, as in a distribution's package: newer than most, but not than a fresh download.
+UNSTATED_VERSION = 16.5
 NOT_AN_ENGINE = re.compile(r"unins|setup|install|polyglot|readme|licen[cs]e|copying|authors|makefile")
 DATA_FILE = re.compile(r"\.(nnue|nn|bin|txt|md|dll|so(\.\d+)*|dylib|zip|tar|gz|7z|ya?ml|json|ini|log|pgn|epd|rtb.)$")
+NOT_EXECUTABLE = "not executable; try chmod +x"
 # Official archives carry these beside the engine, and they hold scripts.
 SOURCE_FOLDERS = ("src", "scripts", "tests", "wiki")
 
@@ -40,7 +47,9 @@ def is_synergy(command: Sequence[str]) -> bool:
     return program.name.lower() in ("launcher.sh", "launcher.bat") and (program.parent / "synergy").is_dir()
 
 
-def programs_in(folder: Path, depth: int = 3) -> Iterator[Path]:
+def programs_in(
+    folder: Path, depth: int = 3, not_executable: Callable[[Path], None] = lambda _: None
+) -> Iterator[Path]:
     try:
         entries = sorted(folder.iterdir())
     except OSError:
@@ -51,9 +60,13 @@ def programs_in(folder: Path, depth: int = 3) -> Iterator[Path]:
             continue
         if path.is_dir():
             if depth > 1 and name not in SOURCE_FOLDERS:
-                yield from programs_in(path, depth - 1)
-        elif _is_program(path) and not (NOT_AN_ENGINE.match(name) or DATA_FILE.search(name) or is_synergy([str(path)])):
+                yield from programs_in(path, depth - 1, not_executable)
+        elif NOT_AN_ENGINE.match(name) or DATA_FILE.search(name) or is_synergy([str(path)]):
+            continue
+        elif _is_program(path):
             yield path
+        elif family(path) and sys.platform != "win32":
+            not_executable(path)
 
 
 def _is_program(path: Path) -> bool:
@@ -71,30 +84,39 @@ def family(path: Path) -> str | None:
     return next((name for name in PREFERRED if path.name.lower().startswith(name)), None)
 
 
-def _preference(path: Path) -> tuple[int, float]:
-    """Known families in order, and within one the newest version first."""
-    name = family(path)
+def _preference(path: Path) -> tuple[bool, float, float]:
+    """Full builds first, then known families in order, and within one the newest version."""
+    name, parts = family(path), (path.name.lower(), path.parent.name.lower())
+    reduced = any(REDUCED_BUILD.search(part) for part in (*parts, path.resolve().name.lower()))
     if name is None:
-        return len(PREFERRED), 0
-    versions = (re.match(rf"{name}[\W_]?v?(\d+(\.\d+)?)", part.lower()) for part in (path.name, path.parent.name))
-    return PREFERRED.index(name), -next((float(match[1]) for match in versions if match), 0)
+        return reduced, len(PREFERRED), 0
+    versions = (re.match(rf"{name}[\W_]?v?(\d\d?(\.\d+)?)(?!\d)", part) for part in parts)
+    version = next((float(match[1]) for match in versions if match), UNSTATED_VERSION if name == "stockfish" else 0)
+    if name == "stockfish":
+        return reduced, next(place for least, place in STOCKFISH_PLACES if version >= least), -version
+    return reduced, PREFERRED.index(name), -version
 
 
-def found_engines() -> list[Path]:
+def found_engines(left_out: Callable[[Path, str], None] = lambda *_: None) -> list[Path]:
     """The distinct NNUE engines, best first: one of each family, then the other versions."""
-    found = [path for path in programs_in(places.engines_folder()) if not OLD_OR_WEAK.match(path.name.lower())]
+    found = []
+    for path in programs_in(places.engines_folder(), not_executable=lambda file: left_out(file, NOT_EXECUTABLE)):
+        if OLD_OR_WEAK.match(path.name.lower()):
+            left_out(path, "an old or weak engine")
+        else:
+            found.append(path)
     for name in PREFERRED:
         games = map(Path, places.GAMES_FOLDERS)
-        path = places.on_machine(name) if name in ONLY_ENGINES else places.existing(name, games)
-        if path and not any(filecmp.cmp(path, other) for other in found):
-            found.append(path)
+        installed = places.on_machine(name) if name in ONLY_ENGINES else places.existing(name, games)
+        if installed and not any(filecmp.cmp(installed, other) for other in found):
+            found.append(installed)
     found.sort(key=_preference)
     seen: Counter[object] = Counter()
-    repeats = {}
+    order = {}
     for path in found:
-        repeats[path] = seen[family(path) or path]
+        order[path] = _preference(path)[0], seen[family(path) or path]
         seen[family(path) or path] += 1
-    return sorted(found, key=repeats.__getitem__)
+    return sorted(found, key=order.__getitem__)
 
 
 def seat_for(path: Path) -> SeatConfig:
@@ -133,13 +155,20 @@ def discover() -> Config:
     folder = places.engines_folder()
     if original_seats(folder):
         return original_config(folder)
-    engines = found_engines()[:SEAT_COUNT]
+    left_out: dict[Path, str] = {}
+    found = found_engines(left_out.__setitem__)
+    engines = found[:SEAT_COUNT]
+    left_out |= dict.fromkeys(found[SEAT_COUNT:], "the eight seats are taken")
+    omissions = ", ".join(f"{path.name} ({why})" for path, why in left_out.items())
     if not engines:
-        raise ConfigError(f"no NNUE engine was found. Run `synergy engines install`, or put one in {folder}")
+        remedy = f"Run `synergy engines install`, or put one in {folder}"
+        raise ConfigError(f"no NNUE engine was found{omissions and ', only ' + omissions}. {remedy}")
     arbiter, *voters = itertools.islice(itertools.cycle(engines), SEAT_COUNT)
     taken = Counter([arbiter, *voters])
     listed = ", ".join(f"{count} x {path}" if count > 1 else str(path) for path, count in taken.items())
     notes = [f"no configuration file, so Synergy seated {listed}; {arbiter.name} is the arbiter"]
+    if omissions:
+        notes.append(f"left out: {omissions}. A configuration can seat any engine")
     if len(engines) < SEAT_COUNT:
         notes.append("copies of one engine add little: `synergy engines install` fetches distinct ones")
     return Config(tuple(map(seat_for, (*voters, arbiter))), notes=tuple(notes))

@@ -55,7 +55,7 @@ def _own_option(document: Document, name: str, text: str) -> tuple[Option[Any], 
         option, value = options.read_option(name, text)
     except OptionError as error:
         raise document.error(address, str(error)) from None
-    if option.kind == "string" and value:
+    if option.kind == "string" and value and option is not options.OPPONENT:
         value = _paths(document, address, text)
         if option is not options.SYZYGY_PATH:
             value = str(document.path.parent / value)

@@ -18,10 +18,11 @@ from synergy.errors import SynergyError
 from synergy.install.network_fit import why_network_fails
 from synergy.options import Option, name_key
 from synergy.position import Position
+from synergy.seats.habits import Habits, SearchMoves
 from synergy.seats.link import Link
-from synergy.seats.turn import Order
+from synergy.seats.order import Order
 
-SPEED_TEST = 0.3
+SPEED_TEST, SHORT_TEST = 0.3, 0.05
 NETWORK_IN_USE = re.compile(r"NNUE evaluation using (.+?)(?: enabled| \(|$)")
 DECLARED: dict[str, Option[Any]] = {
     "WDL": options.SHOW_WDL,
@@ -42,7 +43,9 @@ class Checkup:
     megabytes: int | None = None
     round_trip: float | None = None
     features: set[str] = field(default_factory=set)
+    habits: Habits = field(default_factory=Habits)
     faults: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 async def check(config: SeatConfig, alone: Config) -> Checkup:
@@ -61,6 +64,7 @@ async def check(config: SeatConfig, alone: Config) -> Checkup:
             f"\n  {remedy}" if remedy else "" if "could not start" in checkup.faults[0] else f"\n  {general}"
         )
     checkup.faults += seat.complaints
+    checkup.notices += [text for text in seat.notices if text not in seat.complaints]
     return checkup
 
 
@@ -76,6 +80,7 @@ async def _try_out(council: Council, checkup: Checkup) -> None:
     if turn is None or turn.ballot() is None:
         raise SynergyError
     checkup.nodes_per_second = round(turn.transcript.nodes / (now() - began - seat.round_trip)) or None
+    checkup.habits = seat.habits
     checkup.network = _network(link, checkup)
     if checkup.config.ssh:
         checkup.round_trip = seat.round_trip
@@ -83,11 +88,17 @@ async def _try_out(council: Council, checkup: Checkup) -> None:
         with contextlib.suppress(psutil.Error):
             root = psutil.Process(link.pid)
             checkup.megabytes = sum(each.memory_info().rss for each in (root, *root.children(recursive=True))) >> 20
-    # No engine would choose this move by itself.
-    turn = await council.ask(seat, Position(), Order(0.05, moves=(chess.Move.from_uci("g2g4"),)))
-    if turn is None or turn.failed:
-        raise SynergyError
-    if turn.ballot():
+    short = await council.ask(seat, Position(), Order(SHORT_TEST))
+    if short and short.ballot() and short.transcript.depth <= 1 < turn.transcript.depth:
+        checkup.notices.append(
+            f"{checkup.engine} answers from depth 1 in {SHORT_TEST * 1000:.0f} ms: avoid short clocks."
+        )
+    if seat.habits.searchmoves is SearchMoves.UNTRIED:
+        # No engine would choose this move by itself. Silence means no, and is no fault.
+        await council.ask(seat, Position(), Order(SHORT_TEST, moves=(chess.Move.from_uci("g2g4"),)))
+        await council.pool.settled()
+    checkup.habits = seat.habits
+    if seat.habits.searchmoves is SearchMoves.OBEYS:
         checkup.features.add("searchmoves")
 
 
@@ -95,15 +106,15 @@ def _network(link: Link, checkup: Checkup) -> str:
     said = " ".join(link.remarks).lower()
     if named := [Path(match[1]).name for remark in link.remarks if (match := NETWORK_IN_USE.search(remark))]:
         return ", ".join(dict.fromkeys(named))
-    if "classical evaluation" in said:
-        return NO_NETWORK
     values = {name_key(name): str(option.default) for name, option in link.options.items()}
     values |= {
         name_key(option.name): option.value for option in checkup.config.options if name_key(option.name) in values
     }
+    if "classical evaluation" in said or values.get("usennue", "").lower() == "false":
+        return NO_NETWORK
     file = next((values[key] for key in ("evalfile", "nnuenetpath", "weightsfile") if key in values), "")
     if file and not file.startswith("<"):
         return Path(file).name
-    if discovery.OLD_OR_WEAK.match(checkup.engine.lower()):
+    if checkup.habits.nnue is False or discovery.OLD_OR_WEAK.match(checkup.engine.lower()):
         return NO_NETWORK
-    return "built in" if file or discovery.family(Path(checkup.engine)) else UNKNOWN_NETWORK
+    return "built in" if file or checkup.habits.nnue else UNKNOWN_NETWORK

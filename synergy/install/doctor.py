@@ -16,7 +16,7 @@ from synergy.config import discovery, places
 from synergy.config.records import Config
 from synergy.council import Council
 from synergy.errors import SeatError
-from synergy.install.checkup import NO_NETWORK, UNKNOWN_NETWORK, Checkup, check
+from synergy.install.checkup import NO_NETWORK, Checkup, check
 from synergy.options import Settings
 from synergy.progress import Progress
 from synergy.search.book import BookError, book_move
@@ -57,8 +57,15 @@ def _warnings(checkups: Mapping[int, Checkup], settings: Settings) -> Iterator[s
             alike[checkup.engine, checkup.network].append(str(number))
         if checkup.network == NO_NETWORK:
             yield f"seat {number} ({checkup.engine}) plays without NNUE, and is likely to be far weaker."
-        elif checkup.network == UNKNOWN_NETWORK:
-            yield f"seat {number} ({checkup.engine}) shows no sign of NNUE. `synergy roster` measures its strength."
+        yield from checkup.notices
+    uncalibrated = [
+        str(number) for number, checkup in checkups.items() if checkup.engine and not checkup.habits.normalised
+    ]
+    if uncalibrated and len(alike) > 1 and all(checkup.config.calibration == 1 for checkup in checkups.values()):
+        yield (
+            f"the centipawns of seat{'s' * (len(uncalibrated) > 1)} {', '.join(uncalibrated)} may be on another scale "
+            "than the others'. `synergy similarity --calibrate` measures it."
+        )
     for (engine, _), numbers in alike.items():
         if len(numbers) > 1:
             yield f"seats {', '.join(numbers)} are twins ({engine}). `synergy engines install` fetches others."

@@ -15,8 +15,9 @@ from synergy.match.terms import Effort
 from synergy.model import Limits
 from synergy.outcome import Variation
 from synergy.position import Position
+from synergy.seats.order import Order
 from synergy.seats.seat import State
-from synergy.seats.turn import Order, Turn
+from synergy.seats.turn import Turn
 from synergy.textfile import shorten
 
 
@@ -55,7 +56,7 @@ class Player:
                 raise Forfeit("rules infraction", f"answered with the illegal move '{shorten(turn.answer, 20)}'")
             return None
         self.effort += Effort(moves=1, nodes=turn.transcript.nodes, stops=stopped)
-        return Variation((ballot,), (ballot.move,))
+        return Variation((ballot,), (ballot.move,), ballot.score)
 
     async def _hold_to_nodes(self, turn: Turn, limits: Limits, until: float) -> bool:
         """Whether the engine had to be stopped. Toga II takes `go nodes` for a search without end."""

@@ -7,10 +7,11 @@ import chess
 from synergy.model import Ballot, Clock, Limits
 from synergy.options import MOVE_OVERHEAD
 from synergy.position import Position
+from synergy.search.comparison import Response
 from synergy.search.round import Round
+from synergy.seats.order import Order
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import Seat, State
-from synergy.seats.turn import Order, Turn
 
 # Copies of an engine that count the same nodes search the same tree, and would only ever repeat one opinion.
 TWIN_STAGGER = 0.25
@@ -75,7 +76,7 @@ class Inquiry:
         self.rounds.append(Round(self.pool, self.position, orders, until))
         return self.rounds[-1]
 
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[Response]:
         return [turn for round_ in self.rounds for turn in round_.turns]
 
     def ballots(self) -> list[Ballot]:
@@ -86,12 +87,12 @@ class Inquiry:
         """The ballots as they would be if every seat stopped now."""
         return self._deepest((turn, turn.leaning()) for turn in self.turns() if not turn.failed)
 
-    def _supersedes(self, later: Turn, earlier: Turn) -> bool:
+    def _supersedes(self, later: Response, earlier: Response) -> bool:
         leeway = NARROW_LEEWAY if later.order.moves != self.limits.searchmoves else 0
         return later.transcript.depth + leeway >= earlier.transcript.depth
 
-    def _deepest(self, answers: Iterable[tuple[Turn, Ballot | None]]) -> list[Ballot]:
-        best: dict[int, tuple[Turn, Ballot]] = {}
+    def _deepest(self, answers: Iterable[tuple[Response, Ballot | None]]) -> list[Ballot]:
+        best: dict[int, tuple[Response, Ballot]] = {}
         for turn, ballot in answers:
             if ballot and (turn.seat not in best or self._supersedes(turn, best[turn.seat][0])):
                 best[turn.seat] = turn, ballot

@@ -46,9 +46,10 @@ def outcome_of(inquiry: Inquiry, decision: Decision, ballots: Sequence[Ballot], 
 def _why_absent(inquiry: Inquiry, seat: Seat) -> str:
     turn = next((turn for turn in reversed(inquiry.turns()) if turn.seat == seat.number), None)
     if turn and not turn.failed:
-        return "outside searchmoves" if turn.ended else "late"
+        outside = turn.ended and turn.answer and not turn.declined
+        return "outside searchmoves" if outside else "gave no move" if turn.ended else "late"
     if turn or seat.state in (State.BACKING_OFF, State.DISABLED):
         return "failed"
     if seat.state is not State.READY:
         return "still starting" if seat.state is State.STARTING else "late"
-    return "not asked" if seat.can_follow(inquiry.position) else "cannot play Chess960"
+    return seat.cannot_follow(inquiry.position) or "not asked"

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 from synergy.clock import now
 from synergy.position import Position
+from synergy.search.comparison import Comparison, Response
 from synergy.search.watch import Watch
+from synergy.seats.order import Order
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import Seat, State
-from synergy.seats.turn import Order, Turn
 
 # A seat that is about to stop by itself needs no `stop`.
 STOP_SLACK = 0.003
@@ -19,12 +20,13 @@ class Round:
     """Runs by itself, on the seats' answers and one timer. With `until`, the time is shared among the turns."""
 
     def __init__(self, pool: SeatPool, position: Position, orders: Mapping[Seat, Order], until: float | None) -> None:
-        self.turns: list[Turn] = []
-        self.done = False
+        self.turns: list[Response] = []
+        self.done = self._stopped = False
         self._pool, self._position, self._until = pool, position, until
         self._waiting = dict(orders)
         self._running: dict[Seat, Watch] = {}
         self._earlier: dict[Seat, Watch] = {}
+        self._comparisons: dict[Seat, Comparison] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._alarm = math.inf
         self._unwatch = pool.watch(self._advance)
@@ -39,6 +41,9 @@ class Round:
         if self.done:
             return
         self._waiting.clear()
+        self._stopped = True
+        for comparison in self._comparisons.values():
+            comparison.call_off()
         for seat, watch in self._running.items():
             seat.stop(watch.turn)
             watch.cut_short(now() + grace)
@@ -50,8 +55,12 @@ class Round:
             return
         for seat in [seat for seat, watch in self._running.items() if watch.turn.ended]:
             watch = self._running.pop(seat)
-            if order := watch.sequel():
+            if seat in self._comparisons:
+                self._compare_on(seat)
+            elif order := watch.sequel():
                 self._waiting[seat], self._earlier[seat] = order, watch
+            elif watch.turn.order.moves and not (seat.takes_searchmoves or watch.turn.ballot() or self._stopped):
+                self._waiting[seat] = watch.turn.order  # It has just shown that it needs each move played for it.
         awaited = self._launch() if self._waiting else math.inf
         if self._running:
             self._arm(min(watch.next_look for watch in self._running.values()))
@@ -85,14 +94,31 @@ class Round:
             elif self._until is not None:
                 # Rounding up leaves no thread idle at the end: on 3 threads, 8 seats go 3, 3 and 2 longer ones.
                 order = order._replace(seconds=max(self._until - moment, 0.001) / math.ceil(demand / threads))
-            turn = seat.think(self._position, order)
-            self.turns.append(turn)
-            self._running[seat] = Watch(turn, STOP_SLACK + seat.round_trip, self._earlier.get(seat))
+            self._start(seat, order)
+            if seat not in self._running:
+                continue
             free -= seat.threads
             demand -= seat.threads
         if not starting or (self._until is not None and moment >= self._until):
             return math.inf
         return min(*starting.values(), math.inf if self._until is None else self._until)
+
+    def _start(self, seat: Seat, order: Order) -> None:
+        if order.moves and not seat.takes_searchmoves:
+            self._comparisons[seat] = Comparison(seat.number, self._position, order)
+            self.turns.append(self._comparisons[seat])
+            self._compare_on(seat)
+        else:
+            self.turns.append(turn := seat.think(self._position, order))
+            self._running[seat] = Watch(turn, STOP_SLACK + seat.round_trip, self._earlier.get(seat))
+
+    def _compare_on(self, seat: Seat) -> None:
+        comparison = self._comparisons[seat]
+        if seat.state is State.READY and (search := comparison.next_search()):
+            comparison.add(turn := seat.think(*search))
+            self._running[seat] = Watch(turn, STOP_SLACK + seat.round_trip)
+        else:
+            self._comparisons.pop(seat).call_off()
 
     def _arm(self, alarm: float) -> None:
         if alarm < self._alarm:
@@ -107,6 +133,8 @@ class Round:
         for seat, watch in list(self._running.items()):
             if watch.gives_up(moment):
                 del self._running[seat]
+                if comparison := self._comparisons.pop(seat, None):
+                    comparison.call_off()
             elif watch.must_stop(moment):
                 seat.stop(watch.turn)
         self._advance()

@@ -210,6 +210,8 @@ class Search:
     async def _quick_search(self) -> None:
         """A moment from one seat, so that the GUI gets a real score with the move."""
         ready = [seat for seat in self._inquiry.present(self._inquiry.seats) if seat.state is State.READY]
+        declined = {turn.seat for turn in self._inquiry.turns() if turn.declined}
+        ready.sort(key=lambda seat: seat.number in declined)
         if ready and not self._inquiry.ballots():
             await self._inquiry.ask(ready[:1], now() + 0.01, depth=QUICK_DEPTH).wait()
 

@@ -2,7 +2,8 @@
 
 import math
 
-from synergy.seats.turn import Order, Turn
+from synergy.seats.order import Order
+from synergy.seats.turn import Turn
 
 # A depth or nodes search has no deadline, and a seat may not be pinged while it searches. So after this long with
 # no progress it is stopped: a hung seat is found out, and a sound one answers and is sent back to work.

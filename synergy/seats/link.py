@@ -19,7 +19,7 @@ from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.seats import process, remote
 from synergy.seats.spawn import spawn
-from synergy.textfile import decode_line, shorten
+from synergy.textfile import shorten
 
 log = logging.getLogger("synergy")
 
@@ -38,6 +38,7 @@ class Link(chess.engine.UciProtocol):
         self._remote: SeatConfig | None = None
         self.listener: Callable[[list[str]], None] | None = None
         self.on_fault: Callable[[str], None] | None = None
+        self.on_error_output: Callable[[str], None] | None = None
         self.fault: str | None = None
         self.remarks: deque[str] = deque(maxlen=6)
         self._closed = False
@@ -92,7 +93,7 @@ class Link(chess.engine.UciProtocol):
         if self._closed or isinstance(data, str):
             return
         whole, _, self._unfinished[fd] = (self._unfinished[fd] + data).rpartition(b"\n")
-        lines = decode_line(whole).replace("\r", "").replace("\t", " ").split("\n") if whole else []
+        lines = whole.decode(errors="replace").replace("\r", "").replace("\t", " ").split("\n") if whole else []
         if self._floods(len(data), len(lines) if fd == 1 else 0) or (fd == 1 and self._overlong(1)):
             self._report("flooded its output")
             return
@@ -103,6 +104,8 @@ class Link(chess.engine.UciProtocol):
                 log.debug("%s: >> %s", self.label, line[:2000])
         if fd == 2:
             self.remarks.extend(shorten(line, 300) for line in lines[-6:] if line.strip())
+            if self.on_error_output:
+                self.on_error_output("\n".join(lines))
         elif self.listener:
             self.listener(lines)
         else:
@@ -150,7 +153,7 @@ class Link(chess.engine.UciProtocol):
     def _report_exit(self) -> None:
         assert self.transport is not None
         for fd in self._unfinished:
-            self.remark(decode_line(self._unfinished[fd][:1000]))
+            self.remark(self._unfinished[fd][:1000].decode(errors="replace"))
         code = self.transport.get_returncode()
         if self._remote:
             cause = remote.why_lost(self._remote, self.remarks)
@@ -187,7 +190,7 @@ class Link(chess.engine.UciProtocol):
     async def close(self) -> None:
         """A moment to leave by itself, so that it can save its files. Then the kill."""
         # python-chess would raise on a `readyok` for a ping that was cancelled.
-        self.on_fault, self.listener = None, lambda _: None
+        self.on_fault, self.on_error_output, self.listener = None, None, lambda _: None
         self.send_line("quit")
         await asyncio.wait([self.returncode], timeout=0.25)
         self.kill()

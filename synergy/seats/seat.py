@@ -6,18 +6,21 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Protocol
 
-import chess.engine
+import chess
 
 from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.errors import SeatError
 from synergy.health import Health, Mishap, count_in
-from synergy.options import CHESS960, CLEAR_HASH, Value
+from synergy.options import Value
 from synergy.pacing import TimeUse
 from synergy.position import Position
+from synergy.seats.habits import NO_SEARCHMOVES, Habits
+from synergy.seats.learner import Learner
 from synergy.seats.link import Link
-from synergy.seats.tuning import setoption, tune
-from synergy.seats.turn import Order, Turn
+from synergy.seats.order import Order
+from synergy.seats.preparation import Preparation, Task
+from synergy.seats.turn import Turn
 from synergy.textfile import shorten
 
 RESTART_DELAYS = (0.1, 1.0, 2.0, 4.0, 8.0)
@@ -29,6 +32,7 @@ PATIENCE_AT_START, PATIENCE_LATER = 10.0, 4.0
 PREPARE_LIMIT = 90.0
 # Megabytes of hash in a second.
 SLOWEST_CLEARING = 100
+HUNG = "hung, or ignored `stop`"
 
 
 class State(enum.Enum):
@@ -60,14 +64,12 @@ class Seat:
         # It has failed again after a restart, and is not yet forgiven. Its share may be what kills it.
         self.lost = False
         self.last_fault = ""
-        self.complaints: list[str] = []
+        self.notices: list[str] = []
         self.time_use = TimeUse()
         self.link: Link | None = None
         self._host = host
-        self._wanted: Mapping[str, Value] = {}
-        self._sent: dict[str, Value] = {}
-        self._tasks: set[str] = set()
-        self._chess960 = False
+        self._learner = Learner()
+        self._preparation = Preparation(config, self._notice)
         self._good_turns = 0
         self._awaited_until = 0.0
         self._turn: Turn | None = None
@@ -94,35 +96,62 @@ class Seat:
         """What the engine calls itself."""
         return self.link.id.get("name", self.config.name) if self.link else self.config.name
 
+    @property
+    def habits(self) -> Habits:
+        return self._learner.habits
+
+    @property
+    def complaints(self) -> list[str]:
+        """Those of the `notices` that are mistakes in the seat's options."""
+        return self._preparation.complaints
+
+    @property
+    def applied(self) -> Mapping[str, Value]:
+        """The options that the engine has, under its own names, with the values that it was given."""
+        return self._preparation.applied
+
+    @property
+    def takes_searchmoves(self) -> bool:
+        return self.habits.searchmoves not in NO_SEARCHMOVES
+
+    def cannot_follow(self, position: Position) -> str | None:
+        """Why the engine must not be given this position, if so."""
+        if not self.habits.extra_material and position.board.status() & chess.STATUS_TOO_MUCH_MATERIAL:
+            return "cannot play with extra pieces"
+        return "cannot play Chess960" if position.command(self._preparation.chess960) is None else None
+
     def can_follow(self, position: Position) -> bool:
-        return position.command(self._chess960) is not None
+        return self.cannot_follow(position) is None
 
     def configure(self, wanted: Mapping[str, Value], threads: int = 1) -> None:
         """Switch the seat on with these options. Unchanged ones cost nothing."""
         self.threads = threads
-        if wanted != self._wanted:
-            self._wanted = wanted
-            self._add_task("options")
+        if wanted != self._preparation.wanted:
+            self._preparation.wanted = wanted
+            self._add_task(Task.OPTIONS)
         if self.state is State.OFF:
             self._prepare(PATIENCE_AT_START)
 
     def new_game(self) -> None:
         self.time_use = TimeUse()
-        self._add_task("new game")
+        self._add_task(Task.NEW_GAME)
+        self.new_chance()
+
+    def new_chance(self) -> None:
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self.failures = 0
             self._prepare(PATIENCE_LATER)
 
     def clear_hash(self) -> None:
-        self._add_task("clear hash")
+        self._add_task(Task.CLEAR_HASH)
 
     def revive(self) -> None:
         """One more try, now. It is not waited for."""
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self._prepare(0)
 
-    def _add_task(self, task: str) -> None:
-        self._tasks.add(task)
+    def _add_task(self, task: Task) -> None:
+        self._preparation.tasks.add(task)
         if self.state is State.READY:
             self._prepare(PATIENCE_LATER)
 
@@ -133,70 +162,61 @@ class Seat:
         self._preparing = asyncio.create_task(self._get_ready())
 
     async def _get_ready(self) -> None:
-        limit = PREPARE_LIMIT
-        if self.link and "options" not in self._tasks:
-            limit = min(limit, 2 * PATIENCE_LATER + int(self._wanted.get("hash", 0)) / SLOWEST_CLEARING)
+        limit, preparation = PREPARE_LIMIT, self._preparation
+        if self.link and Task.OPTIONS not in preparation.tasks:
+            limit = min(limit, 2 * PATIENCE_LATER + int(preparation.wanted.get("hash", 0)) / SLOWEST_CLEARING)
         try:
             async with asyncio.timeout(limit):
-                if self.link is None:
-                    await self._start()
-                while self._tasks:
-                    await self._do_tasks()
+                link = self.link or await self._start()
+                await self._learner.check(lambda position: preparation.warm_up(link, position))
+                while preparation.tasks:
+                    await preparation.run(link, self.habits)
+                    await self._time_the_link(link)
         except SeatError as error:
-            self._fail(f"could not start: {self.config.where and self.config.where + ': '}{error}")
+            where = self.config.where and f"{self.config.where}: "
+            self._fail(str(error) if self.link else f"could not start: {where}{error}")
         except TimeoutError:
             cause = f"was not ready after {limit:.0f} s"
             self._fail(self.link.with_last_words(cause) if self.link else cause)
         except Exception as error:
             self._fail(self.link.fault if self.link and self.link.fault else f"could not start: {error!r}")
         else:
+            for reduction in preparation.reductions.in_force():
+                self._notice(f"{self.label} {reduction}")
             self.state = State.READY
             self._host.changed()
 
-    async def _start(self) -> None:
+    async def _start(self) -> Link:
         link = self.link = await Link.open(self.config, self.label)
-        self._sent, self._chess960 = {}, False
-        link.on_fault = self._fail
+        link.on_fault, link.on_error_output = self._fail, self._heard_error
+        self._preparation.start_anew()
         await link.initialize()
-        # A new game that was asked for comes after the warm-up, so that the hash is really empty.
-        asked, self._tasks = self._tasks & {"new game"}, {"options"}
-        await self._do_tasks()
-        self._tasks |= asked
-        # lc0 loads its network, and Stockfish finds its EvalFile wrong, only at the first `go`.
-        warmed = asyncio.Event()
-        turn = Turn(link, Position(), Order(depth=1), lambda _: warmed.set())
-        turn.begin("go depth 1", chess960=False)
-        turn.unless_ended(0.5, turn.stop)
-        await warmed.wait()
+        self._learner.meet(self.engine_name)
+        return link
 
-    async def _do_tasks(self) -> None:
-        link = self.link
-        assert link is not None
-        tasks, self._tasks = self._tasks, set()
-        tuning = tune(link.options.values(), self._wanted, self.config)
-        for complaint in tuning.complaints:
-            self.complain(complaint)
-        for name, value in tuning.values.items():
-            if value != self._sent.get(name, link.options[name].default):
-                link.send_line(setoption(link.options[name], value))
-                self._sent[name] = value
-        self._chess960 = any(name.lower() == CHESS960.name.lower() and on for name, on in tuning.values.items())
-        button: chess.engine.Option | None = link.options.get(CLEAR_HASH.name)
-        if "new game" in tasks or ("clear hash" in tasks and button is None):
-            link.send_line("ucinewgame")
-        if "clear hash" in tasks and button:
-            link.send_line(setoption(button))
-        await link.ping()
-        # Only now is the engine idle, so that a ping times nothing but the link.
+    async def _time_the_link(self, link: Link) -> None:
+        """The engine is idle, so a ping times nothing else."""
         for _ in range((1 if self._round_trips else 3) if self.config.ssh else 0):
             sent = now()
             await link.ping()
             self._round_trips.append(now() - sent)
 
-    def complain(self, text: str) -> None:
+    def _heard_error(self, text: str) -> None:
+        if not self.habits.drops_commands:
+            return
+        turn = next((each for each in (self._turn, self._preparation.turn) if each and not each.ended), None)
+        for words, command in (("still searching", "position"), ("already searching", "go")):
+            if words in text and turn:
+                turn.dropped(command)
+            elif words in text:
+                self._preparation.repeat()
+                if self.state is State.READY:
+                    self._prepare(PATIENCE_LATER)
+
+    def _notice(self, text: str) -> None:
         """Of a setting that did not take effect. Once is enough."""
-        if text not in self.complaints:
-            self.complaints.append(text)
+        if text not in self.notices:
+            self.notices.append(text)
             self._host.health.settings.append(text)
             self._host.tell(text)
 
@@ -205,13 +225,16 @@ class Seat:
         assert self.link is not None and self.state is State.READY
         self.state = State.THINKING
         turn = self._turn = Turn(self.link, position, order, self._turn_ended, self.number, self.config.calibration)
-        turn.begin(go or order.command(position.board, self._chess960), self._chess960)
+        chess960 = self._preparation.chess960
+        if order.nodes and not order.nodes_for(self.habits):
+            turn.stop_at(order.nodes, lambda: self.stop(turn))
+        turn.begin(go or order.command(position.board, chess960, self.habits), chess960)
         return turn
 
     def stop(self, turn: Turn) -> None:
         if not turn.ended and not turn.stopping:
             turn.stop()
-            turn.unless_ended(KILL_AFTER_STOP + 2 * self.round_trip, lambda: self._fail("hung, or ignored `stop`"))
+            turn.unless_ended(KILL_AFTER_STOP + 2 * self.round_trip, lambda: self._fail(HUNG))
 
     def _turn_ended(self, turn: Turn) -> None:
         self._turn = None
@@ -219,19 +242,29 @@ class Seat:
             return
         if turn.answered_illegally:
             turn.failed = True
-            self._fail(f"answered with the illegal move '{shorten(turn.answer, 20)}'")
+            self._fail(f"answered with the illegal move '{shorten(turn.answer, 20)}'", turn)
             return
+        if turn.declined:
+            count_in(self._host.health.lost_ballots, Mishap(self.number, self.config.name, "it answered with no move"))
+        self._learner.answered(turn)
         self._good_turns += 1
         if self._good_turns >= GOOD_TURNS_TO_FORGIVE:
             self.failures, self.last_fault, self.lost = 0, "", False
         self.state = State.READY
-        if self._tasks:
+        if self._preparation.tasks or self._learner.has_check:
             self._prepare(PATIENCE_LATER)
         self._host.changed()
 
-    def _fail(self, fault: str) -> None:
+    def _fail(self, fault: str, turn: Turn | None = None) -> None:
+        if turn := turn or self._turn:
+            fault += self._learner.failed(turn.order, hung=fault == HUNG)
         if link := self._release():
             link.kill()
+        if self.state is State.STARTING:
+            if self._preparation.blame_a_setting():
+                self._prepare(self._awaited_until - now())
+                return
+            self._preparation.reductions.forget()
         self._good_turns = 0
         self.failures += 1
         count_in(self._host.health.failures, Mishap(self.number, self.config.name, fault))
@@ -264,7 +297,7 @@ class Seat:
             self._turn.end(failed=True)
         link, self.link = self.link, None
         if link:
-            link.on_fault = None
+            link.on_fault = link.on_error_output = None
         return link
 
     def switch_off(self) -> Link | None:

@@ -6,7 +6,7 @@ from chess.engine import Cp, Mate, Score, Wdl
 
 from synergy.model import Ballot, Line
 from synergy.position import Position
-from synergy.scores import calibrate
+from synergy.scores import TABLEBASE_WIN, calibrate
 
 # More than the legal moves of any position: an engine that prints nonsense must not fill our memory.
 MOST_MOVES = 256
@@ -81,7 +81,15 @@ class Transcript:
             spelling = next((key for key in self._by_move if position.move(key) == move), "")
         if len(self._by_rank) > 1:
             others = tuple(other for other in self._alternatives(seat, position, calibration) if other.move != move)
-        return Ballot(seat, move, position.snapshot(), self._line(spelling, calibration), ponder, others)
+        line = self._line(spelling, calibration) or self._tablebase_line(text)
+        return Ballot(seat, move, position.snapshot(), line, ponder, others)
+
+    def _tablebase_line(self, move: str) -> Line | None:
+        """With the root in its tables, Koivisto gives the score and no PV."""
+        match = None if self._by_move or "bound" in self._last_scored else SCORE.search(self._last_scored)
+        if match and match[1] == "cp" and abs(int(match[2])) >= TABLEBASE_WIN:
+            return Line(Cp(int(match[2])), (move,), depth=1)
+        return None
 
     def _alternatives(self, seat: int, position: Position, calibration: float) -> list[Ballot]:
         # In mid-iteration one move can hold two ranks; the one it displaced then fills the gap.

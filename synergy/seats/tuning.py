@@ -9,6 +9,7 @@ import chess.engine
 from synergy import options
 from synergy.config.records import SHARED_KEYS, THREAD_KEYS, SeatConfig
 from synergy.options import EMPTY, Option, Settings, Value, did_you_mean, name_key
+from synergy.seats.habits import Habits
 from synergy.seats.shares import Share
 
 PASSED_ON: tuple[Option[Any], ...] = (
@@ -22,30 +23,36 @@ NEUTRAL: dict[str, Value] = {
     "ContemptDrawPenalty": 0,
     "ContemptComplexity": 0,
     "Move Overhead": 0,
+    "MoveOverheadMs": 0,
 }
+# Without it, Stormphrax answers `0000` to a clock with no increment, or with moves to go.
+ANY_CLOCK: dict[str, Value] = {"EnableWeirdTCs": True}
 
 
 @dataclass
 class Tuning:
-    """Option values under the engine's own names, and what could not be set as the user wrote it."""
+    """Option values under the engine's own names; the user's mistakes; and what the engine cannot take."""
 
     values: dict[str, Value] = field(default_factory=dict)
     complaints: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 def wanted_options(share: Share, settings: Settings, seat: SeatConfig) -> dict[str, Value]:
-    shared: dict[str, Value] = {**dict.fromkeys(THREAD_KEYS, share.threads), "hash": share.hash}
+    shared: dict[str, Value] = {**dict.fromkeys(THREAD_KEYS, share.threads), "hash": share.hash, **ANY_CLOCK}
     if seat.independent:
         return {**shared, "OwnBook": False, options.CHESS960.name: settings[options.CHESS960]}
     passed = (option for option in PASSED_ON if not (seat.ssh and option is options.SYZYGY_PATH))
     return {**shared, **NEUTRAL, **{option.name: settings[option] for option in passed}}
 
 
-def tune(declared: Iterable[chess.engine.Option], wanted: Mapping[str, Value], config: SeatConfig) -> Tuning:
+def tune(
+    declared: Iterable[chess.engine.Option], wanted: Mapping[str, Value], config: SeatConfig, habits: Habits
+) -> Tuning:
     """Only options that the engine has, within its ranges. The seat's own configuration has the last word."""
     by_key = {name_key(option.name): option for option in declared}
     tuning = Tuning()
-    for name, value in wanted.items():
+    for name, value in {**wanted, **({} if config.independent else habits.options)}.items():
         if option := by_key.get(name_key(name)):
             try:
                 tuning.values[option.name] = _fit(option, str(value))
@@ -68,6 +75,12 @@ def tune(declared: Iterable[chess.engine.Option], wanted: Mapping[str, Value], c
                 tuning.complaints.append(
                     f"{own.where}: {own.name} {own.value} is outside {option.min} to {option.max}."
                 )
+    tables = by_key.get(name_key(options.SYZYGY_PATH.name))
+    if tables and " " in str(tuning.values.get(tables.name)) and not habits.spaces_in_path:
+        tuning.values[tables.name] = _fit(tables, "")
+        tuning.notices.append(
+            f"{config.name} plays without tablebases: it cannot read a SyzygyPath with a space. Rename the folder."
+        )
     return tuning
 
 

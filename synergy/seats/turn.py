@@ -3,46 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
-
-import chess
 
 from synergy.clock import now
-from synergy.model import Ballot, Clock
+from synergy.model import Ballot
 from synergy.position import Position
 from synergy.seats.link import Link
+from synergy.seats.order import Order
 from synergy.seats.transcript import Transcript
 
 # Ethereal 12 loses a `stop` that comes right after `go`, and then ignores even `quit`. So `stop` waits for the
 # first scored line, but no longer than this after the `go`.
 STOP_HOLD = 0.25
-
-
-class Order(NamedTuple):
-    """The limits of one turn. With none, it lasts until it is stopped."""
-
-    seconds: float | None = None
-    depth: int | None = None
-    nodes: int | None = None
-    mate: int | None = None
-    moves: tuple[chess.Move, ...] = ()
-    # With a clock the seat picks its own time, and `seconds` is only when it would be stopped.
-    clock: Clock | None = None
-
-    def command(self, board: chess.Board, chess960: bool) -> str:
-        text = "" if self.seconds is None else f" movetime {max(1, int(self.seconds * 1000))}"
-        if clock := self.clock:
-            left, increment = max(1, int(clock.left * 1000)), int(clock.increment * 1000)
-            text = f" wtime {left} btime {left} winc {increment} binc {increment}"
-            text += f" movestogo {clock.moves_to_go}" if clock.moves_to_go else ""
-        text += f" depth {self.depth}" if self.depth else ""
-        text += f" nodes {self.nodes}" if self.nodes else ""
-        text += f" mate {self.mate}" if self.mate else ""
-        text = f"go{text or ' infinite'}"
-        if self.moves:
-            # Last, because Stockfish reads every word after `searchmoves` as a move.
-            text += f" searchmoves {' '.join(board.uci(move, chess960=chess960) for move in self.moves)}"
-        return text
+# What healthy engines answer in a drawn position, or after a search too small to find a move.
+NO_MOVE = ("(none)", "0000", "a1a1", "none", "null", "NULL", "")
+# Time for an engine to name all the commands that it dropped, and to become idle.
+RESEND_AFTER = 0.005
 
 
 class Turn:
@@ -64,24 +39,56 @@ class Turn:
         self._ponder: str | None = None
         self._ballot: Ballot | None = None
         self._holding_stop = self._chess960 = False
-        self._command = ""
+        self._command = self._go = ""
+        self._node_limit: tuple[int, Callable[[], None]] | None = None
+        self._dropped: set[str] = set()
         self._timers: list[asyncio.TimerHandle] = []
+
+    def stop_at(self, nodes: int, stop: Callable[[], None]) -> None:
+        """For an engine that cannot be sent a node limit."""
+        self._node_limit = nodes, stop
 
     def begin(self, go: str, chess960: bool) -> None:
         self._link.listener = self._hear
         self._chess960, self._command = chess960, self.position.command(chess960) or ""
+        self._go = go
         self._link.send_lines(self._command, go)
+
+    def dropped(self, command: str) -> None:
+        """The engine was not yet idle, and did not take our `position` or our `go`."""
+        if not self._dropped:
+            self.unless_ended(RESEND_AFTER, self._recover)
+        self._dropped.add(command)
+
+    def _recover(self) -> None:
+        if "go" in self._dropped:
+            self._resend()
+        elif self._dropped:
+            self._link.send_line("stop")  # It is searching its last position. At its `bestmove` we start again.
+
+    def _resend(self) -> None:
+        self._dropped.clear()
+        self.transcript, self._holding_stop = Transcript(), self.stopping
+        self._link.send_lines(self._command, self._go)
+
+    @property
+    def declined(self) -> bool:
+        """Whether the engine answered that it has no move."""
+        return self.ended and not self.failed and self.answer in NO_MOVE
 
     @property
     def answered_illegally(self) -> bool:
         # A late answer cannot be judged once the game has moved on.
-        return self.position.command(self._chess960) == self._command and self.position.move(self.answer) is None
+        current = self.position.command(self._chess960) == self._command
+        return current and not self.declined and self.position.move(self.answer) is None
 
     def _hear(self, lines: list[str]) -> None:
         for line in lines:
             line = line.lstrip()
             if line.startswith("info") and not line.startswith("info string"):
                 self.transcript.add(line)
+            elif line.startswith("bestmove") and self._dropped:
+                self._resend()
             elif line.startswith("bestmove"):
                 words = line.split(maxsplit=4)
                 self.answer = "".join(words[1:2])
@@ -92,6 +99,8 @@ class Turn:
                 self._link.remark(line)
         if self._holding_stop and self.transcript.has_scored:
             self._send_stop()
+        elif self._node_limit and self.transcript.nodes >= self._node_limit[0]:
+            self._node_limit[1]()
 
     def stop(self) -> None:
         if self.ended or self.stopping:
@@ -135,7 +144,7 @@ class Turn:
         ballot = self.transcript.ballot(self.seat, text, self.position, self._calibration, self._ponder)
         if ballot is None or not self.order.moves:
             return ballot
-        # Ethereal 12 and Toga II ignore `searchmoves`.
+        # An engine that is not yet known may ignore `searchmoves`.
         if ballot.move not in self.order.moves:
             return None
         allowed = tuple(other for other in ballot.alternatives if other.move in self.order.moves)

@@ -21,7 +21,7 @@ from synergy.formats.fen import read_position
 from synergy.formats.source import Source, ignore, text_lines
 from synergy.formats.text import append, replacing
 from synergy.model import Limits
-from synergy.seats.turn import Order
+from synergy.seats.order import Order
 from synergy.similarity.measures import MATE
 
 FORMAT, VERSION = "synergy-similarity-run", 1

@@ -17,6 +17,8 @@ from synergy.voting.fallback import own_ballot
 log = logging.getLogger("synergy")
 
 PROGRESS_EVERY = 0.3
+# In an analysis the votes are shown after the first, and then at most this often if they have changed.
+FIRST_VOTES, VOTES_EVERY = 0.8, 3
 # Writing is the only way to learn that the GUI has closed our output.
 LONGEST_SILENCE = 0.85
 
@@ -40,7 +42,8 @@ class Answer:
         self._search: Search | None = None
         self._outcome: Outcome | None = None
         self._delivered = False
-        self._last_write = stamp
+        self._last_write, self._votes_due = stamp, stamp + FIRST_VOTES
+        self._votes: list[str] = []
         try:
             self._prepare()
         except Exception as error:
@@ -95,6 +98,9 @@ class Answer:
         self._ticker = self._loop.call_later(PROGRESS_EVERY, self._tick)
         outcome = self._outcome or (self._search.provisional() if self._search else None)
         lines = self._reporter.progress(outcome) if outcome else []
+        if outcome and self._go.waits_for_stop and now() >= self._votes_due:
+            votes, self._votes_due = self._reporter.votes(outcome), now() + VOTES_EVERY
+            lines, self._votes = [*(votes if votes != self._votes else ()), *lines], votes
         if not lines and now() - self._last_write > LONGEST_SILENCE:
             nodes = (
                 f"nodes {outcome.nodes} nps {round(outcome.nodes / max(outcome.seconds, 0.001))} " if outcome else ""

@@ -54,17 +54,16 @@ class Reporter:
         self._shown = showing
         return self._scored_lines(outcome)
 
-    def final(self, outcome: Outcome) -> list[str]:
+    def votes(self, outcome: Outcome) -> list[str]:
         said = {ballot.seat: _ballot_text(ballot) for ballot in outcome.ballots}
         said |= {seat: f"no ballot ({why})" for seat, why in outcome.absent}
         votes = [f"info string seat {seat} {outcome.seats[seat - 1]}: {said[seat]}" for seat in sorted(said)]
+        return [*votes, f"info string {outcome.rule}: {outcome.move.uci()}, {outcome.reason}"]
+
+    def final(self, outcome: Outcome) -> list[str]:
         move, reply = outcome.move.uci(), outcome.pv[1:2] or _expected_reply(outcome.lines[0].backers)
-        return [
-            *votes,
-            f"info string {outcome.rule}: {move}, {outcome.reason}",
-            *self._scored_lines(outcome),
-            f"bestmove {move} ponder {reply[0].uci()}" if reply else f"bestmove {move}",
-        ]
+        bestmove = f"bestmove {move} ponder {reply[0].uci()}" if reply else f"bestmove {move}"
+        return [*self.votes(outcome), *self._scored_lines(outcome), bestmove]
 
     def _scored_lines(self, outcome: Outcome) -> list[str]:
         """A complete set in rank order."""

@@ -9,7 +9,7 @@ from synergy.voting.groups import best_scored, won_by
 
 
 def guard_mate(decision: Decision, ballots: Sequence[Ballot]) -> Decision:
-    shown = [ballot for ballot in ballots if _shows_mate(ballot)]
+    shown = [ballot for ballot in ballots if shows_mate(ballot)]
     if not shown:
         return decision
     finder = best_scored(shown)
@@ -21,7 +21,7 @@ def guard_mate(decision: Decision, ballots: Sequence[Ballot]) -> Decision:
     return won_by([finder], "mate guard", f"seat {finder.seat} shows a mate in {moves}")
 
 
-def _shows_mate(ballot: Ballot) -> bool:
+def shows_mate(ballot: Ballot) -> bool:
     if mate_for_us(ballot.score) is None:
         return False
     end = ballot.position.board()

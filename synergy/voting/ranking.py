@@ -1,12 +1,15 @@
 """The council's best moves in order, for MultiPV."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import chess
+from chess.engine import Cp
 
 from synergy.model import Ballot, Decision
 from synergy.outcome import Variation
 from synergy.position import playable_pv
+from synergy.voting.consensus import council_score
 from synergy.voting.groups import Group, backers, group_by_move
 
 
@@ -14,16 +17,27 @@ def ranked_lines(
     decision: Decision, ballots: Sequence[Ballot], count: int, board: chess.Board
 ) -> tuple[Variation, ...]:
     """`board` has the game's history, so that no line runs on past a repetition."""
-    lines = []
-    for group in _ranked_groups(decision, ballots, count):
-        shown = group[0]
-        pv = playable_pv(board, shown.line.pv) if shown.line else []
-        lines.append(Variation(tuple(group), tuple(pv or [shown.move])))
-    return tuple(lines)
+    first, *others = (_variation(group, board) for group in _ranked_groups(decision, ballots, count))
+    others.sort(key=lambda line: line.score or Cp(0), reverse=True)
+    # A move that the council has passed over is not shown as better, whatever its own backers think of it.
+    return first, *(
+        replace(line, score=first.score, witnesses=first.witnesses)
+        if first.score and line.score and line.score > first.score
+        else line
+        for line in others
+    )
+
+
+def _variation(group: Group, board: chess.Board) -> Variation:
+    score, witnesses = council_score(group)
+    shown = witnesses[0] if witnesses else group[0]
+    pv = playable_pv(board, shown.line.pv) if shown.line else []
+    led = (shown, *(ballot for ballot in group if ballot is not shown))
+    return Variation(led, tuple(pv or [shown.move]), score, tuple(witnesses))
 
 
 def _ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
-    """Up to `count` moves, each as the ballots that score it, the one to show first. The decision leads."""
+    """Up to `count` moves, each as the ballots that score it. The decision leads."""
     if decision.authority and (count == 1 or decision.authority[0].alternatives):
         ballots = decision.authority
     first = [decision.winner, *(other for other in backers(decision.move, ballots) if other is not decision.winner)]

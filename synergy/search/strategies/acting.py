@@ -52,6 +52,8 @@ class ActingArbiter:
         while seat := next((seat for seat in self.candidates(until) if seat not in tried), None):
             self.seat = seat
             clock = None if pace is None else lent_clock(inquiry.limits, inquiry.overhead + seat.round_trip, pace)
+            if clock and until is not None and clock.left < seat.habits.shortest_clock:
+                clock, until = None, now() + (until - now()) / LONGEST_THOUGHT
             search = inquiry.ask([seat], until, nodes=nodes, clock=clock)
             self._searches.append(search)
             if break_off and now() < break_off[0] and not await search.wait(break_off[0]) and break_off[1]():

@@ -1,0 +1,116 @@
+"""A choice among given moves by an engine that cannot be sent `searchmoves`: each is played, and the reply searched."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import chess
+from chess.engine import Cp, Mate, Wdl
+
+from synergy.clock import now
+from synergy.model import Ballot, Line
+from synergy.pacing import LONGEST_THOUGHT
+from synergy.position import Position
+from synergy.scores import before_move
+from synergy.seats.order import Order
+from synergy.seats.turn import Turn
+from synergy.voting.groups import rank
+
+# With no limit the moves are gone over again and again, each time for twice as long.
+FIRST_PASS = 0.05
+
+
+class Counters(NamedTuple):
+    depth: int
+    nodes: int
+    tbhits: int
+
+
+class Comparison:
+    """A run of turns that stands for one. Like a turn, it has a ballot once it has ended."""
+
+    def __init__(self, seat: int, position: Position, order: Order) -> None:
+        self.seat, self.order = seat, order
+        self.declined = False
+        self._snapshot = position.snapshot()
+        self._turns: list[tuple[chess.Move, Turn]] = []
+        self._decided: dict[chess.Move, Line] = {}
+        self._after = {move: position.after(move) for move in order.moves}
+        for move, after in list(self._after.items()):
+            board = after.board
+            if board.is_game_over() or board.halfmove_clock >= 100 or board.is_repetition():
+                self._decided[move] = Line(Mate(1) if board.is_checkmate() else Cp(0), (move.uci(),), depth=1)
+                del self._after[move]
+        self._to_do = list(self._after)
+        # A lent clock's seconds are only the most that a search may take.
+        seconds = order.seconds and order.seconds / (LONGEST_THOUGHT if order.clock else 1)
+        self._until = None if seconds is None else now() + seconds
+        self._endless = seconds is None and not (order.nodes or order.depth)
+        self._pass, self._pass_began = FIRST_PASS, now()
+        self._ballot: Ballot | None = None
+
+    def next_search(self) -> tuple[Position, Order] | None:
+        """To be given to the seat, and its turn to `add`."""
+        order, moment = self.order, now()
+        if self._endless and not self._to_do and moment - self._pass_began > self._pass / 4 and not self.failed:
+            self._to_do, self._pass, self._pass_began = list(self._after), 2 * self._pass, moment
+        if self.failed or (self._turns and self._until is not None and moment >= self._until):
+            self._to_do = []
+        if not self._to_do:
+            return None
+        seconds = None if self._until is None else max(self._until - moment, 0.001) / len(self._to_do)
+        nodes = order.nodes and max(order.nodes // len(self._after), 1)
+        depth = order.depth and max(order.depth - 1, 1)
+        return self._after[self._to_do[0]], Order(self._pass if self._endless else seconds, depth, nodes)
+
+    def add(self, turn: Turn) -> None:
+        self._turns.append((self._to_do.pop(0), turn))
+
+    def call_off(self) -> None:
+        self._to_do, self._endless = [], False
+
+    @property
+    def ended(self) -> bool:
+        return not self._to_do and all(turn.ended for _, turn in self._turns[-1:])
+
+    @property
+    def failed(self) -> bool:
+        return any(turn.failed for _, turn in self._turns[-1:])
+
+    @property
+    def answer(self) -> str:
+        return ballot.move.uci() if (ballot := self.ballot()) else ""
+
+    @property
+    def transcript(self) -> Counters:
+        """The depth is that of the move searched least."""
+        transcripts = [turn.transcript for _, turn in self._turns]
+        depths = [line.depth for move, line in self._lines().items() if move not in self._decided]
+        nodes, tbhits = sum(each.nodes for each in transcripts), sum(each.tbhits for each in transcripts)
+        return Counters(min(depths, default=0), nodes, tbhits)
+
+    def ballot(self) -> Ballot | None:
+        if self._ballot is None and self.ended and not self.failed:
+            self._ballot = self.leaning()
+        return self._ballot
+
+    def leaning(self) -> Ballot | None:
+        """The best so far. None until the first move has a score, since the others are measured against it."""
+        lines, first = self._lines(), self.order.moves[0]
+        if self._ballot or first not in lines:
+            return self._ballot
+        ballots = [Ballot(self.seat, move, self._snapshot, lines[move]) for move in self.order.moves if move in lines]
+        best, *others = sorted(ballots, key=rank, reverse=True)
+        return replace(best, alternatives=tuple(others))
+
+    def _lines(self) -> dict[chess.Move, Line]:
+        lines = dict(self._decided)
+        for move, turn in self._turns:
+            reply = ballot.line if (ballot := turn.leaning()) else None
+            if reply and (move not in lines or reply.depth + 1 >= lines[move].depth):
+                wdl = reply.wdl and Wdl(reply.wdl.losses, reply.wdl.draws, reply.wdl.wins)
+                lines[move] = Line(before_move(reply.score), (move.uci(), *reply.pv), reply.depth + 1, wdl=wdl)
+        return lines
+
+
+# What a seat made of one order.
+Response = Turn | Comparison

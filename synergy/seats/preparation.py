@@ -1,0 +1,107 @@
+"""What is done to an engine off the clock: its options, its warm-up and a new game."""
+
+import asyncio
+import enum
+from collections.abc import Callable, Mapping
+
+from synergy.config.records import SHARED_KEYS, SeatConfig
+from synergy.options import CHESS960, CLEAR_HASH, Value, name_key
+from synergy.position import Position
+from synergy.seats.habits import Habits
+from synergy.seats.link import Link
+from synergy.seats.order import Order
+from synergy.seats.reductions import TABLES, Reductions, is_risky
+from synergy.seats.tuning import setoption, tune
+from synergy.seats.turn import RESEND_AFTER, Turn
+
+LONGEST_WARM_UP = 0.5
+
+
+class Task(enum.Enum):
+    OPTIONS = enum.auto()
+    WARM_UP = enum.auto()
+    NEW_GAME = enum.auto()
+    CLEAR_HASH = enum.auto()
+
+
+class Preparation:
+    """It outlasts the engine's process. `applied` holds the values that the running one has been given."""
+
+    def __init__(self, config: SeatConfig, notice: Callable[[str], None]) -> None:
+        self.wanted: Mapping[str, Value] = {}
+        self.applied: dict[str, Value] = {}
+        self.tasks: set[Task] = set()
+        self.chess960 = False
+        self.reductions = Reductions()
+        self.turn: Turn | None = None
+        self.complaints: list[str] = []
+        self._config, self._notice = config, notice
+        self._last_tasks: set[Task] = set()
+        self._resend = False
+        self._suspects: list[str] = []
+        self._certain = False
+
+    def start_anew(self) -> None:
+        self.applied, self.chess960, self._resend = {}, False, False
+        self.tasks = self.tasks & {Task.NEW_GAME} | {Task.OPTIONS, Task.WARM_UP}
+
+    def repeat(self) -> None:
+        """The engine has dropped one of the last commands."""
+        self.tasks |= self._last_tasks
+        self._resend = True
+
+    def blame_a_setting(self) -> bool:
+        """After the engine's death: whether a setting may have caused it, and has been reduced."""
+        suspects, self._suspects = self._suspects, []
+        return self.reductions.reduce(suspects, self._certain)
+
+    async def run(self, link: Link, habits: Habits) -> None:
+        while self.tasks:
+            if self._resend:
+                await asyncio.sleep(RESEND_AFTER)
+            tasks = self._last_tasks = self.tasks
+            self.tasks, changed = set(), []
+            if Task.OPTIONS in tasks:
+                changed = await self._set_options(link, habits)
+            # Some engines load, allocate or find a file wrong only at their next `go`.
+            if Task.WARM_UP in tasks or any(name_key(name) in (*SHARED_KEYS, TABLES) for name in changed):
+                self._suspects, self._certain = changed, False
+                await link.ping()
+                await self.warm_up(link, Position())
+            self._suspects, self._resend = [], self._resend and bool(self.tasks)
+            # After the warm-up, so that the hash is really empty.
+            button = link.options.get(CLEAR_HASH.name)
+            if Task.NEW_GAME in tasks or (Task.CLEAR_HASH in tasks and button is None):
+                link.send_line("ucinewgame")
+            if Task.CLEAR_HASH in tasks and button:
+                link.send_line(setoption(button))
+            await link.ping()
+
+    async def _set_options(self, link: Link, habits: Habits) -> list[str]:
+        """Returns the names of those that changed."""
+        tuning = tune(link.options.values(), self.wanted, self._config, habits)
+        self.complaints = tuning.complaints
+        for text in (*tuning.complaints, *tuning.notices):
+            self._notice(text)
+        values = self.reductions.applied_to(tuning.values)
+        before = {name: link.options[name].default for name in values} | self.applied
+        changed = [name for name, value in values.items() if self._resend or value != before[name]]
+        for name in changed:
+            if risky := is_risky(name, values[name]):
+                await link.ping()  # So that a death now is this option's doing.
+                self._suspects, self._certain = [name], True
+            link.send_line(setoption(link.options[name], values[name]))
+            if risky:
+                await link.ping()
+                self._suspects = []
+        self.applied |= values
+        self.chess960 = any(name_key(name) == name_key(CHESS960.name) and on for name, on in values.items())
+        return changed
+
+    async def warm_up(self, link: Link, position: Position) -> Turn:
+        ended = asyncio.Event()
+        turn = self.turn = Turn(link, position, Order(depth=1), lambda _: ended.set())
+        turn.begin("go depth 1", self.chess960)
+        turn.unless_ended(LONGEST_WARM_UP, turn.stop)
+        await ended.wait()
+        return turn
