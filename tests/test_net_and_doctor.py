@@ -62,11 +62,42 @@ def test_feature_sets(tmp_path, transformer, feature_set, width):
     )
 
 
+def network_of_19(transformer=0xCB685313):
+    header = struct.pack("<IIII", 0x6A448AFA, transformer ^ 0x63337116, 0, transformer)
+    return header + b"COMPRESSED_LEB128" + bytes(5000) + (struct.pack("<I", 0x63337116) + bytes(99)) * 8
+
+
+def test_stockfish_19s_network(tmp_path):
+    (tmp_path / "n").write_bytes(network_of_19())
+    network = read_network(tmp_path / "n")
+    assert network.shape == "FullThreats+PP_3Wide+HalfKAv2_hm, 1024 wide (architecture 0xA85B2205)"
+    assert (network.features, network.compression, network.length_checked, network.faults) == (
+        86_896,
+        "LEB128",
+        True,
+        (),
+    )
+
+
+def test_19s_version_with_other_features_is_not_taken_for_its_network(tmp_path):
+    (tmp_path / "n").write_bytes(network_of_19(0x12345678))
+    network = read_network(tmp_path / "n")
+    assert (network.version, network.feature_set, network.features, network.faults) == (0x6A448AFA, None, None, ())
+
+
+@pytest.mark.parametrize("transformer", [0xCB685313, 0x12345678])
+@pytest.mark.parametrize("keep", [4, 14, 3000, -103, -1])
+def test_a_file_of_19s_version_that_is_cut_off(tmp_path, transformer, keep):
+    (tmp_path / "n").write_bytes(network_of_19(transformer)[:keep])
+    assert "cut off" in read_network(tmp_path / "n").faults[0]
+
+
 def test_halfkp_and_unknown_formats(tmp_path):
     for name, data in (("whole", HALFKP), ("cut", HALFKP[:-1]), ("other", b"another engine's weights")):
         (tmp_path / name).write_bytes(data)
     assert "HalfKP" in run("net", "whole").stdout and "cut off" in run("net", "cut", code=1).stderr
-    assert run("net", "other").stdout.split()[:2] == ["Format:", "unknown"]
+    unknown = run("net", "other").stdout
+    assert unknown.split()[:2] == ["Format:", "unknown"] and "Not checked:  whether the file is cut off" in unknown
 
 
 @pytest.mark.heavy

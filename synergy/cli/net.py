@@ -26,6 +26,7 @@ def command(file: Path, as_json: bool) -> None:
         "Compression": network.compression,
         "Description": network.description,
         "Size": f"{network.size:,} bytes",
+        "Not checked": not network.length_checked and "whether the file is cut off",
         "SHA-256": network.sha256,
     }
     if as_json:
