@@ -28,9 +28,11 @@ def archive(kind, files):
 
 
 class Releases(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, tls):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.address = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.address = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.files, self.requests, self.engines, self.breaks = {}, [], {}, 0
 
     def offer(self, name, file, data, system="linux", **build):
@@ -63,8 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving():
-    with Releases() as server:
+def serving(tls=None):
+    with Releases(tls) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server

@@ -26,6 +26,8 @@ class Build(BaseModel):
     system: Literal["windows", "linux", "macos"]
     processors: tuple[Literal["x86-64", "arm64"], ...] = ("x86-64",)
     needs: tuple[str, ...] = ()
+    # It runs wherever its needs are met, but its maker warns against it where BMI2 is slow.
+    wants_fast_bmi2: bool = False
     url: str = Field(pattern=r"^(https?|file)://\S+[^/\s]$")
     sha256: str = Field(pattern=r"^[0-9a-fA-F]{64}$")
     size: int | None = Field(None, gt=0)
@@ -33,9 +35,9 @@ class Build(BaseModel):
     program: str | None = None
 
     @property
-    def rank(self) -> tuple[list[int], int]:
-        """Newest first, then the one that asks most of the processor."""
-        return [-int(part) for part in re.findall(r"\d+", self.version)] + [0], -len(self.needs)
+    def age(self) -> list[int]:
+        """Sorts the newest version first."""
+        return [-int(part) for part in re.findall(r"\d+", self.version)] + [0]
 
 
 class Engine(BaseModel):

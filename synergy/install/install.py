@@ -1,5 +1,7 @@
 """One engine, from its download to its own folder in engines/."""
 
+import contextlib
+import shutil
 import tempfile
 import time
 from collections.abc import Sequence
@@ -7,11 +9,14 @@ from pathlib import Path
 
 from synergy.batch.worker import check_engines
 from synergy.config import discovery
-from synergy.errors import SynergyError
+from synergy.errors import Cancelled, SynergyError
 from synergy.install.catalogue import Build, Engine
-from synergy.install.download import download
+from synergy.install.download import Downloader
 from synergy.install.unpack import unpack
 from synergy.progress import Progress
+
+UNFINISHED = ".installing-"
+DAY = 86_400
 
 
 def folder_of(engine: Engine, build: Build, engines: Path) -> Path:
@@ -19,30 +24,44 @@ def folder_of(engine: Engine, build: Build, engines: Path) -> Path:
 
 
 def installed(engine: Engine, engines: Path) -> Build | None:
-    builds = sorted(engine.builds, key=lambda build: build.rank)
+    builds = sorted(engine.builds, key=lambda build: build.age)
     return next((build for build in builds if discovery.engine_in(folder_of(engine, build, engines))), None)
 
 
-def install(engine: Engine, builds: Sequence[Build], engines: Path, mirror: str | None, progress: Progress) -> Path:
-    """The first of the builds that passes a short search. Raises SynergyError."""
+def install(
+    engine: Engine, builds: Sequence[Build], engines: Path, downloader: Downloader, progress: Progress
+) -> tuple[Build, Path]:
+    """The first of the builds that arrives whole and passes a short search, with its program. Raises SynergyError."""
     engines.mkdir(parents=True, exist_ok=True)
-    cause = ""
+    _remove_leftovers(engines)
+    cause = told = ""
     for build in builds:
         label = " ".join((engine.name, build.version, *build.needs))
-        if cause:
-            progress.note(f"{cause}\nTrying {label}.")
+        if cause != told:
+            progress.warn(f"{cause}. Trying {label}.")
+            told = cause
         # Hidden, so that it is never seated; and beside its final place, so that one rename installs it.
-        with tempfile.TemporaryDirectory(prefix=".installing-", dir=engines, ignore_cleanup_errors=True) as work:
-            download(build, mirror, Path(work, "download"), label, progress)
-            program = unpack(Path(work, "download"), build, Path(work, "engine"))
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=engines, ignore_cleanup_errors=True) as work:
             try:
+                downloader.download(build, Path(work, "download"), label)
+                program = unpack(Path(work, "download"), build, Path(work, "engine"))
                 check_engines([discovery.seat_for(program)])
+            except Cancelled:
+                raise
             except SynergyError as error:
-                cause = str(error)
+                cause = str(error).rstrip(".")
                 continue
             _move(program.parent, folder_of(engine, build, engines))
-            return folder_of(engine, build, engines) / program.name
+            return build, folder_of(engine, build, engines) / program.name
     raise SynergyError(cause)
+
+
+def _remove_leftovers(engines: Path) -> None:
+    """Of an install that was killed. A younger folder may belong to one that is running."""
+    for folder in engines.glob(f"{UNFINISHED}*"):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > DAY:
+                shutil.rmtree(folder)
 
 
 def _move(source: Path, target: Path) -> None:
