@@ -1,9 +1,11 @@
 @echo off
 rem Starts Synergy. The first run sets it up.
 setlocal
+rem The stamp is there only while the virtual environment is whole.
+if not exist "%~dp0.venv\installed-engine" goto find_python
 if not exist "%~dp0.venv\Scripts\python.exe" goto find_python
 "%~dp0.venv\Scripts\python.exe" -I "%~dp0synergy\launch.py" %*
-rem 103: the Python that made the virtual environment is gone.
+rem 103: the Python that made the virtual environment is gone, or the environment must be made anew.
 if errorlevel 104 goto done
 if errorlevel 103 goto find_python
 goto done

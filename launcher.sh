@@ -4,10 +4,34 @@ self=$0
 [ -L "$self" ] && self=$(readlink -f "$self")
 case $self in */*) home=${self%/*} ;; *) home=. ;; esac
 
-for python in "$home/.venv/bin/python" python3 python3.14 python3.13 python3.12 python3.11 python; do
-    command -v "$python" >/dev/null || continue
-    case $python in */*) ;; *) "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >&2 || continue ;; esac
-    exec "$python" -I "$home/synergy/launch.py" "$@"
+# A GUI's PATH lacks the folders in which Homebrew, python.org and MacPorts put Python and Stockfish.
+export PATH="${PATH:-/usr/bin:/bin}:/opt/homebrew/bin:/usr/local/bin:/opt/local/bin"
+
+# The stamp is there only while the virtual environment is whole.
+if [ -e "$home/.venv/installed-engine" ] && [ -x "$home/.venv/bin/python" ]; then
+    exec "$home/.venv/bin/python" -I "$home/synergy/launch.py" "$@"
+fi
+
+IFS=:
+# python.org's folders come first: on a new Mac, Apple's python3 only opens a window that offers the old one.
+for folder in /Library/Frameworks/Python.framework/Versions/3.*/bin $PATH "$HOME/.local/bin" "$HOME/.pyenv/shims"; do
+    for python in "$folder/python3" "$folder"/python3.[1-9][0-9] "$folder/python"; do
+        if [ -x "$python" ] && "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1
+        then
+            exec "$python" -I "$home/synergy/launch.py" "$@"
+        fi
+    done
 done
-echo "Synergy needs Python 3.11 or later, and found none. Install your system's python3 package." >&2
+
+exec >&2
+found=$(python3 --version 2>/dev/null </dev/null)
+echo "Synergy needs Python 3.11 or later, and found ${found:-none}."
+if [ "$(uname 2>/dev/null)" = Darwin ]; then
+    echo "The python3 that comes with macOS is too old. Leave it as it is, and add a new one:"
+    echo "download the macOS installer from https://www.python.org/downloads/macos/ and open it."
+    echo "If you use Homebrew, this does the same: brew install python"
+else
+    echo "Install your system's python3 package or, where that is too old, one such as python3.11 or python3.12."
+fi
+echo "Then start Synergy again. It finds the new Python by itself."
 exit 1

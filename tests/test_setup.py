@@ -1,14 +1,23 @@
-"""From a download to the first move. These tests fetch Python packages."""
+"""From a download to the first move. The tests that start from a fresh copy fetch Python packages."""
 
+import importlib
+import os
+import pkgutil
+import re
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
-from synergy.bootstrap import debian
-from tests.support import copy_of_project, executable, lacking, mentions, program, run, stockfish
+from synergy import cli
+from synergy.bootstrap import debian, first_engine, lock, stamps
+from synergy.config import places
+from tests.support import ROOT, copy_of_project, eventually, executable, lacking, mentions, program, run, stockfish
 
 pytestmark = pytest.mark.timeout(600)
+PACKAGES = ".venv/lib/*/site-packages"
 
 
 @pytest.fixture
@@ -16,12 +25,28 @@ def outside_the_checkout(monkeypatch, home):
     monkeypatch.delenv("PYTHONPATH")
 
 
-@pytest.mark.usefixtures("outside_the_checkout")
-@pytest.mark.heavy
-def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch):
+@pytest.fixture
+def folder(outside_the_checkout, tmp_path, monkeypatch):
+    """A fresh copy of Synergy, with an engine."""
     monkeypatch.delenv("SYNERGY_HOME")
-    folder = copy_of_project(tmp_path / "mes échecs")
-    executable(folder / "engines" / "stockfish-99", move="g2g4")
+    copy = copy_of_project(tmp_path / "mes échecs")
+    executable(copy / "engines" / "stockfish-99", move="g2g4")
+    return copy
+
+
+def start(folder, *arguments, offline=False):
+    no_packages = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder / "config")} if offline else {}
+    command = [folder / "launcher.sh", *arguments]
+    return subprocess.run(command, input="uci\n", capture_output=True, text=True, env=os.environ | no_packages)
+
+
+def starts_at_once(folder):
+    result = start(folder, offline=True)
+    return "uciok" in result.stdout and not result.stderr
+
+
+@pytest.mark.heavy
+def test_two_first_runs_at_once_and_a_folder_that_is_moved_offline(launch, folder, tmp_path):
     with (tmp_path / "progress").open("w") as progress:
         guis = [launch(command=[folder / "launcher.sh"], stderr=progress) for _ in range(2)]
     for gui in guis:
@@ -30,11 +55,84 @@ def test_two_first_runs_at_once_and_a_moved_folder(launch, tmp_path, monkeypatch
         assert gui.ready() and mentions(gui.search("go depth 1"), "seat 8 stockfish-99: g2g4")
         gui.close()
     assert (tmp_path / "progress").read_text().count("making a virtual environment") == 1
-    again = subprocess.run([folder / "launcher.sh"], input="uci\n", capture_output=True, text=True)
-    assert "uciok" in again.stdout and not again.stderr
     moved = folder.rename(tmp_path / "moved")
-    doctor = subprocess.run([moved / "launcher.sh", "doctor"], capture_output=True, text=True)
-    assert doctor.stdout.endswith(f"{moved / 'launcher.sh'}\n")
+    assert starts_at_once(moved)
+    assert start(moved, "doctor", offline=True).stdout.endswith(f"{moved / 'launcher.sh'}\n")
+
+    # As on another computer, whose Python lies elsewhere.
+    (moved / ".venv/bin/python").unlink()
+    (moved / ".venv/bin/python").symlink_to(tmp_path / "gone")
+    assert starts_at_once(moved)
+
+    # Packages that cannot be had do not cost the ones that are there.
+    assert "pip could not install" in start(moved, "test", offline=True).stderr
+    assert starts_at_once(moved)
+
+    # As after an upgrade of the system's Python.
+    next(moved.glob(PACKAGES)).parent.rename(moved / ".venv/lib/python3.0")
+    assert "uciok" in start(moved).stdout
+
+
+@pytest.mark.parametrize(
+    ("reached", "kill"),
+    [("pip/__init__.py", os.killpg), ("pydantic/__init__.py", os.killpg), ("pip/__init__.py", os.kill)],
+    ids=["while pip is put in place", "while pip installs", "and pip runs on"],
+)
+@pytest.mark.heavy
+def test_a_first_run_that_was_cut_short_heals(folder, reached, kill):
+    with subprocess.Popen([folder / "launcher.sh"], stdin=subprocess.PIPE, process_group=0) as first:
+        eventually(lambda: any(folder.glob(f"{PACKAGES}/{reached}")), 300)
+        kill(first.pid, signal.SIGKILL)
+    second = start(folder)
+    assert "making a virtual environment" in second.stderr and "uciok" in second.stdout, second.stderr
+    assert starts_at_once(folder)
+
+
+def test_a_program_that_outlives_the_set_up_keeps_its_lock(tmp_path):
+    fcntl = pytest.importorskip("fcntl")
+    os.mkfifo(tmp_path / "gate")
+    with lock.locked(tmp_path) as held:
+        assert held.run("sh", "-c", "exec 3<&0; cat gate &")
+    with (tmp_path / ".venv" / lock.NAME).open() as file:
+        try:
+            with pytest.raises(BlockingIOError):
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        finally:
+            (tmp_path / "gate").write_text("")
+        fcntl.flock(file, fcntl.LOCK_EX)
+
+
+@pytest.fixture
+def fetches(home, monkeypatch):
+    """A computer with no engine and no internet. The list gains an item for each try to fetch one."""
+    tries = []
+    (home / ".venv").mkdir()
+    monkeypatch.setenv("PATH", str(home))
+    monkeypatch.setattr(places, "GAMES_FOLDERS", ())
+    monkeypatch.setattr(lock.Lock, "run", lambda _, *command: tries.append(command[-3:]))
+    return tries
+
+
+def test_a_failed_first_fetch_is_tried_again_but_not_at_every_start(fetches, home, monkeypatch, capsys):
+    def start_after(seconds):
+        if stamps.engine_fetches(home).exists():
+            os.utime(stamps.engine_fetches(home), (time.time() - seconds,) * 2)
+        first_engine.provide(home)
+        return len(fetches)
+
+    assert [start_after(seconds) for seconds in (0, 0, 0, 500, 700, 700, 4000, 4000)] == [1, 2, 2, 2, 3, 3, 4, 4]
+    assert fetches[0] == ("engines", "install", "stockfish") and not stamps.engine_found(home).exists()
+    assert capsys.readouterr().err.count("Stockfish could not be fetched") == 8
+    monkeypatch.setattr(lock.Lock, "run", lambda *_: executable(home / "engines" / "stockfish"))
+    start_after(90_000)
+    assert stamps.engine_found(home).exists() and "could not" not in capsys.readouterr().err
+
+
+def test_an_engine_added_by_hand_ends_the_fetching(fetches, home):
+    first_engine.provide(home)
+    executable(home / "engines" / "berserk")
+    first_engine.provide(home)
+    assert len(fetches) == 1 and stamps.engine_found(home).exists()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -70,12 +168,61 @@ def test_the_distributions_stockfish_is_unpacked(home, council):
     assert mentions(council(str(home / "engines" / "stockfish")).search("go depth 3"), "rule 9")
 
 
+class Computer:
+    """The launcher among stand-ins for Python, with the system's folders moved under a folder of the test."""
+
+    def __init__(self, root, system):
+        self.root = root
+        text = (ROOT / "launcher.sh").read_text()
+        self.script("synergy/launcher.sh", re.sub(r"(?<=[ :])(?=/(opt|usr|Library)/)", str(root), text))
+        self.script("usr/bin/uname", f"echo {system}")
+
+    def script(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(f"#!/bin/sh\n{text}\n")
+        (self.root / path).chmod(0o755)
+
+    def add_python(self, path, minor):
+        check = f'exec "{sys.executable}" -S -c "import sys; sys.version_info = (3, {minor}); $2"'
+        self.script(path, f'case $1 in --version) echo Python 3.{minor}.6;; -c) {check};; *) echo "$0:$PATH";; esac')
+
+    def start_from_a_gui(self):
+        bare = {"PATH": str(self.root / "usr/bin"), "HOME": str(self.root / "me")}
+        return subprocess.run([self.root / "synergy/launcher.sh"], env=bare, capture_output=True, text=True)
+
+
 def test_a_missing_python_is_named(tmp_path):
-    result = subprocess.run(
-        [copy_of_project(tmp_path / "s") / "launcher.sh"], env={"PATH": "/none"}, capture_output=True
-    )
-    assert result.returncode == 1 and b"Python 3.11 or later" in result.stderr and not result.stdout
+    result = Computer(tmp_path, "Linux").start_from_a_gui()
+    assert result.returncode == 1 and not result.stdout
+    assert "Python 3.11 or later, and found none" in result.stderr and "python3 package" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "Library/Frameworks/Python.framework/Versions/3.15/bin/python3",
+        "opt/homebrew/bin/python3",
+        "usr/local/bin/python3.16",
+        "opt/local/bin/python3.12",
+        "me/.local/bin/python3.13",
+    ],
+)
+def test_a_mac_is_led_from_apples_python_to_one_that_works(tmp_path, added):
+    mac = Computer(tmp_path, "Darwin")
+    mac.add_python("usr/bin/python3", 9)
+    mac.add_python("Library/Frameworks/Python.framework/Versions/3.10/bin/python3", 10)
+    advice = mac.start_from_a_gui()
+    assert advice.returncode == 1 and not advice.stdout
+    assert all(part in advice.stderr for part in ("found Python 3.9.6", "python.org/downloads/macos", "brew install"))
+    mac.add_python(added, 12)
+    started, *path = mac.start_from_a_gui().stdout.strip().split(":")
+    assert started == str(tmp_path / added)
+    assert str(tmp_path / "opt/homebrew/bin") in path, "Homebrew's Stockfish must be found as it is from a terminal"
 
 
 def test_help_lists_every_command():
-    assert all(name in run("--help").stdout for name in ("--engineFolder", "doctor", "sim-score", "roster"))
+    modules = (importlib.import_module(found.name) for found in pkgutil.iter_modules(cli.__path__, "synergy.cli."))
+    commands = {module.__name__.split(".")[-1].replace("_", "-") for module in modules if hasattr(module, "command")}
+    flags, _, listing = run("--help").stdout.partition("Commands:")
+    described = set(re.findall(r"^  (\S+) +\S", listing, re.MULTILINE))
+    assert described == commands and "doctor" in commands and "--engineFolder" in flags

@@ -1,5 +1,6 @@
 """Windows, under Wine. No Windows build of a real engine is packaged for Debian, so the seats are scripted."""
 
+import contextlib
 import io
 import os
 import subprocess
@@ -163,6 +164,29 @@ def test_the_commands_work(windows, stubborn):
     )
     sides = ("stockfish-1", "stockfish-1")
     assert "2 games" in windows.run(*LAUNCHER, "match", *sides, "--games", "2", "--nodes", "9").stdout
+
+
+def test_a_moved_folder_starts_offline(windows, stubborn):
+    moved = windows.folder.rename(windows.drive / "déplacé (2)")
+    try:
+        for command in ([f"C:\\{moved.name}\\synergy.exe"], [*LAUNCHER[:-1], f"C:\\{moved.name}\\launcher.bat"]):
+            result = windows.run(*command, "doctor", PIP_FIND_LINKS="C:\\windows")
+            assert result.stdout.strip().endswith("(2)\\synergy.exe") and "installing" not in result.stderr
+    finally:
+        moved.rename(windows.folder)
+
+
+def test_a_first_run_that_was_cut_short_heals(windows):
+    folder = copy_of_project(windows.drive / "cut")
+    launcher = (*LAUNCHER[:-1], "C:\\cut\\launcher.bat", "--version")
+    first = windows.start(*launcher)
+    eventually((folder / ".venv/Lib/site-packages/pip/__init__.py").exists, 300)
+    for process in windows.processes("C:\\cut"):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+    first.close()
+    second = windows.run(*launcher)
+    assert "making a virtual environment" in second.stderr and second.stdout.startswith("Synergy "), second.stderr
 
 
 @pytest.mark.parametrize("python", ["missing", "too old"])

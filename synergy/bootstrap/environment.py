@@ -1,106 +1,130 @@
-"""Makes the virtual environment beside the launchers, and keeps it in step with pyproject.toml."""
+"""Makes the virtual environment beside the launchers, and keeps it in step with pyproject.toml.
+
+The environment has its stamp only while nothing in it is half done. One without the stamp is never run or mended, but
+made anew. That is how a set-up that was cut short heals, wherever it was cut.
+"""
 
 import compileall
 import contextlib
 import os
 import shutil
-import subprocess
 import sys
-import time
 import venv
 from collections.abc import Iterator
 from pathlib import Path
 
-from synergy.bootstrap import SetupError, debian, progress
+from synergy.bootstrap import SetupError, debian, lock, progress, stamps
+from synergy.bootstrap.lock import Lock
+
+# launcher.bat takes this exit code as a call to start again, with the computer's own Python.
+START_AGAIN = 103
+# pydantic_core is compiled for one version of Python.
+HEALTH_CHECK = "import sys, chess, pydantic_core; sys.exit(sys.prefix == sys.base_prefix)"
 
 
 def python_of(root: Path) -> Path:
     return root / ".venv" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
 
-@contextlib.contextmanager
-def locked(root: Path) -> Iterator[None]:
-    """A tournament may start two of us at once. The system drops the lock if its holder is killed."""
-    (root / ".venv").mkdir(exist_ok=True)
-    with (root / ".venv" / "setup.lock").open("a") as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-                    break
-                except OSError:
-                    time.sleep(0.2)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
-
-
-def run(*command: str | Path, quiet: bool = False, **environment: str) -> bool:
-    """Neither reads the GUI's commands nor writes into its UCI."""
-    output = subprocess.DEVNULL if quiet else sys.stderr
-    try:
-        result = subprocess.run(
-            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env={**os.environ, **environment}
-        )
-    except OSError:
-        return False
-    return result.returncode == 0
-
-
-def install(root: Path, extras: str) -> None:
+def set_up(root: Path, extras: str) -> Path:
+    """The environment's Python, once it has the packages."""
     python = python_of(root)
-    if not run(python, "-I", "-c", "import pip", quiet=True):
-        progress(f"first run: making a virtual environment in {root / '.venv'}")
+    with lock.locked(root) as held:
+        whole = stamps.installed(root).exists() and (_healthy(root, held) or _adopt_this_python(root, held))
+        if whole and stamps.up_to_date(root, extras):
+            return python
+        if not (whole and held.run(python, "-I", "-m", "pip", "--version", quiet=True)):
+            _make_anew(root, held)
+        _install_packages(root, extras, held)
+    return python
+
+
+def _healthy(root: Path, held: Lock) -> bool:
+    return held.run(python_of(root), "-I", "-c", HEALTH_CHECK, quiet=True)
+
+
+def _adopt_this_python(root: Path, held: Lock) -> bool:
+    """On another computer, or after Python itself has moved, the packages may still fit. That needs no internet."""
+    if stamps.running_in_environment(root):
+        return False
+    with _stamp_set_aside(root):
+        for stale in python_of(root).parent.glob("python*"):
+            stale.unlink()  # Links to a Python that is gone, which venv would keep.
         _create(root)
-    progress("installing the Python packages")
-    target = f"{root}[{extras}]" if extras else str(root)
-    if not run(python, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target):
-        raise SetupError("pip could not install the packages. Check the internet connection, and start Synergy again.")
-    # pip writes our folder into this file in UTF-8, and Windows reads it in the legacy code page. A relative path is
-    # the same in both.
-    for link in (root / ".venv").glob("[Ll]ib/**/site-packages/*synergy*.pth"):
-        link.write_text(os.path.relpath(root, link.parent) + "\n")
-    # Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile Synergy anew.
-    compileall.compile_dir(root / "synergy", quiet=2)
-    if sys.platform == "win32":
-        # Fritz and ChessBase take only an .exe. One that is running cannot be replaced, and needs no replacing.
-        with contextlib.suppress(OSError):
-            shutil.copy(python.with_name("synergy.exe"), root / "synergy.exe")
+    return _healthy(root, held)
+
+
+@contextlib.contextmanager
+def _stamp_set_aside(root: Path) -> Iterator[None]:
+    """It comes back if no package came or went: pip's failing for lack of internet must not cost what worked."""
+    stamp = stamps.installed(root)
+    aside, before = stamp.with_suffix(".aside"), _packages(root)
+    if stamp.exists():
+        stamp.replace(aside)
+    try:
+        yield
+    finally:
+        if aside.exists() and _packages(root) == before:
+            aside.replace(stamp)
+        aside.unlink(missing_ok=True)
+
+
+def _packages(root: Path) -> set[Path]:
+    pattern = "Lib/site-packages/*" if sys.platform == "win32" else "lib/*/site-packages/*"
+    return {path for path in (root / ".venv").glob(pattern) if path.name != "__pycache__"}
 
 
 def _create(root: Path) -> None:
-    python = python_of(root)
-    if Path(sys.prefix) != root / ".venv":
-        for stale in python.parent.glob("python*"):
-            stale.unlink()  # Links to a Python that is gone, which venv would keep.
+    try:
         venv.create(root / ".venv", symlinks=sys.platform != "win32")
-    if run(python, "-I", "-m", "ensurepip", "--default-pip", quiet=True):
+    except ValueError as error:
+        raise SetupError(f"{error} Move or rename the folder.") from None
+
+
+def _make_anew(root: Path, held: Lock) -> None:
+    stamps.installed(root).unlink(missing_ok=True)
+    if sys.platform == "win32" and stamps.running_in_environment(root):
+        sys.exit(START_AGAIN)  # Windows cannot delete a program that is running.
+    progress(f"first run: making a virtual environment in {root / '.venv'}")
+    for entry in list((root / ".venv").iterdir()):
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        elif entry.name != lock.NAME:
+            entry.unlink()
+    _create(root)
+    python = python_of(root)
+    if held.run(python, "-I", "-m", "ensurepip", "--default-pip", quiet=True):
         return
     # Debian and Ubuntu leave ensurepip out unless python3-venv is installed.
     if debian.available():
         with debian.unpacked("python3-pip-whl") as files:
             wheel = next(files.rglob("pip-*.whl"))
-            if run(python, "-I", wheel / "pip", "install", "--quiet", "--no-index", wheel):
+            if held.run(python, "-I", wheel / "pip", "install", "--quiet", "--no-index", wheel):
                 return
     raise SetupError("this Python has no pip. Install your system's python3-venv package, and start Synergy again.")
 
 
-def provide_engine(root: Path) -> None:
-    """Fetch Stockfish if there would be nothing to seat. A failure is told, and Synergy starts all the same."""
-    from synergy.config import discovery, places
+def _install_packages(root: Path, extras: str, held: Lock) -> None:
+    progress("installing the Python packages")
+    pip = (python_of(root), "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    with _stamp_set_aside(root):
+        if not held.run(*pip, "--editable", f"{root}[{extras}]" if extras else root):
+            raise SetupError(
+                "pip could not install the packages. Check the internet connection, and start Synergy again."
+            )
+        # pip writes our folder's full path here. A relative one survives a move, and reads the same in pip's UTF-8
+        # and in the legacy code page in which Windows reads this file.
+        for link in _packages(root):
+            if link.match("*synergy*.pth"):
+                link.write_text(os.path.relpath(root, link.parent) + "\n")
+        if not _healthy(root, held):
+            raise SetupError(f"the packages were installed, but {python_of(root)} cannot load them.")
+    # Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile Synergy anew.
+    compileall.compile_dir(root / "synergy", quiet=2)
+    if sys.platform == "win32":
+        from synergy.bootstrap.windows_files import write_movable_exe
 
-    if places.find_config_file() or discovery.found_engines():
-        return
-    progress("no chess engine was found")
-    if debian.available():
-        try:
-            debian.install_stockfish(places.engines_folder())
-            return
-        except (SetupError, OSError) as error:
-            progress(str(error))
-    progress("installing Stockfish from its makers' release. For more engines, run the launcher with: engines install")
-    run(python_of(root), "-I", "-m", "synergy", "engines", "install", "stockfish")
+        # Fritz and ChessBase take only an .exe.
+        write_movable_exe(python_of(root).with_name("synergy.exe"), root / "synergy.exe")
+    for done in {"", extras}:
+        shutil.copyfile(root / "pyproject.toml", stamps.installed(root, done))
