@@ -108,6 +108,7 @@ class Council:
         self.pool.configure(settings, STRATEGIES[settings[options.STRATEGY]].share, self._started)
 
     def _configure_for(self, position: Position, overrides: Values) -> None:
+        self.start()  # First, because starting applies the settings without the overrides.
         wanted = {options.CHESS960: position.board.chess960, **overrides}
         changes = {option: value for option, value in wanted.items() if self.settings[option] != value}
         if (settings := self.settings.overlaid(changes)) != self.pool.settings:

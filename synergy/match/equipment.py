@@ -6,12 +6,8 @@ from dataclasses import dataclass
 from synergy.batch import worker
 from synergy.batch.runner import Batch
 from synergy.config.records import THREAD_KEYS, Config
-from synergy.council import Council
 from synergy.match.terms import Effort, Side
 from synergy.options import PONDER, Value, name_key
-from synergy.seats.seat import Seat
-from synergy.seats.shares import Share
-from synergy.seats.tuning import tune, wanted_options
 
 # An engine reports its nodes only at the end of a depth, and a forced move needs few.
 FEWEST_NODES, MOST_NODES = 0.2, 1.5
@@ -46,15 +42,10 @@ def _shortfall(who: str, option: str, asked: int, got: int | None) -> list[str]:
     return [] if got == asked else [f"{who} got {option} {got}, not {asked}, which is outside its range."]
 
 
-def _applied(seat: Seat, share: Share, council: Council) -> dict[str, Value]:
-    declared = seat.link.options.values() if seat.link else ()
-    return tune(declared, wanted_options(share, council.settings, seat.config), seat.config).values
-
-
 async def _inspect(side: Side) -> Equipment:
     async with worker.borrowed(side.council, side.name) as council:
         await council.ready()
-        seats = [(seat, share, _applied(seat, share, council)) for seat, share in council.pool.shares().items()]
+        seats = [(seat, share, dict(seat.applied)) for seat, share in council.pool.shares().items()]
         seats.sort(key=lambda entry: entry[0].number)
         ponders = council.settings[PONDER]
         here = [seat for seat in council.seats if not seat.config.ssh] or council.seats
