@@ -14,6 +14,7 @@ import chess.pgn
 
 from benchmarks.harness import ROOT, SYNERGY
 from synergy.clock import now
+from synergy.journal import LONGEST_PV
 
 MOVES_PER_GAME = 40
 
@@ -34,16 +35,26 @@ def _scored_positions(count: int, dice: random.Random) -> Iterator[str]:
         yield f"k7/8/8/8/{'/'.join(ranks)}/K7 w - - ce {dice.randrange(-300, 300)};\n"
 
 
+def _random_line(board: chess.Board, first: str, dice: random.Random) -> list[str]:
+    board = board.copy(stack=False)
+    board.push_uci(first)
+    while len(board.move_stack) < LONGEST_PV and (legal := list(board.legal_moves)):
+        board.push(dice.choice(legal))
+    return [move.uci() for move in board.move_stack]
+
+
 def _one_game() -> list[dict[str, object]]:
     sample = json.loads((ROOT / "tests" / "samples" / "journal-1.jsonl").read_text().splitlines()[0])
     board, dice = chess.Board(), random.Random(1)
     entries: list[dict[str, object]] = []
     while len(entries) < MOVES_PER_GAME:
         moves = [move.uci() for move in board.legal_moves]
-        ballots = [
-            sample["ballots"][0] | {"seat": seat, "move": dice.choice(moves[:3]), "pv": []} for seat in range(1, 9)
-        ]
         played = dice.choice(moves)
+        proposed = [played if seat <= 4 else dice.choice(moves[:2]) for seat in range(1, 9)]
+        ballots = [
+            sample["ballots"][0] | {"seat": seat, "move": move, "pv": _random_line(board, move, dice)}
+            for seat, move in enumerate(proposed, 1)
+        ]
         if board.turn == chess.WHITE:
             known = {"moves": [move.uci() for move in board.move_stack], "seats": ["stockfish"] * 8, "ballots": ballots}
             entries.append(sample | known | {"move": played, "pv": [played]})

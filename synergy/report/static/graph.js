@@ -1,7 +1,7 @@
 // A graph over a game's positions, in an <svg> element of any size. Its style is graph.css.
 import { fill, svg } from "./dom.js";
 
-const MARGIN = { left: 38, right: 8, top: 7, bottom: 17 };
+const MARGIN = { left: 38, right: 12, top: 7, bottom: 17 };
 const PIXELS_PER_TICK = 44;
 
 export class Graph {

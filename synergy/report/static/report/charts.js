@@ -1,5 +1,5 @@
 // The graphs that a game has, in the form that graph.js draws. `legend` is given the current node.
-import { MARKS, capitalised, durationText, moveName } from "./words.js";
+import { MARKS, capitalised, chancesText, durationText, moveName } from "./words.js";
 
 const PERCENT_LEVELS = [0, 50, 100].map((height) => ({ height, text: `${height}%` }));
 const OUTCOMES = [["white-side", "White wins"], ["draw", "Draw"], ["black-side", "Black wins"]];
@@ -31,7 +31,7 @@ function advantageChart(game) {
     dots: game.marked.map((node) => ({ kind: node.move.mark, index: node.ply, height: node.win ?? 50 })),
     describe(index) {
       const node = game.nodes[index];
-      return moveName(node) + (node.score ? ` · ${node.score} · ${Math.round(node.win)}%` : "");
+      return moveName(node) + (node.score ? ` · ${node.score} · ${chancesText(node)}` : "");
     },
   };
 }

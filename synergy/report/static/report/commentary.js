@@ -4,7 +4,7 @@ import { MoveButtons } from "./buttons.js";
 import { firstMove } from "./game.js";
 import { endingText } from "./moves.js";
 import { totalsInBrief } from "./summary.js";
-import { MARKS, capitalised, durationText, legendEntry, moveName, moveNumber, ownMark } from "./words.js";
+import { MARKS, capitalised, chancesText, durationText, legendEntry, moveName, moveNumber, ownMark } from "./words.js";
 
 const paragraph = (kind, ...content) => html("p", { class: kind }, content);
 
@@ -113,11 +113,14 @@ export class Commentary {
   #position(node, { best, better, proposals }) {
     const voted = this.#game.votedAt(node);
     const title = node.over ? endingText(this.#game) || node.score : `${capitalised(node.turn)} to move`;
-    const chances = node.score && !node.over && `${node.score} · White's chances ${Math.round(node.win)}%`;
+    const chances = node.score && !node.over && `${node.score} · ${chancesText(node)}`;
+    const topMove = (best ?? proposals[0])?.nodes[0].move.uci;
+    const disputed = node.vote && proposals.some((line) => line.nodes[0].move.uci !== topMove);
     const arrows = [
       better && node.move.mark && legendEntry("good", "better was"),
       (best || node.vote) && legendEntry("chosen", best ? "best now" : "the vote's move"),
-      node.vote && legendEntry("proposed", "other proposals; figures count seats"),
+      disputed && legendEntry("proposed", "other proposals"),
+      node.vote && html("span", {}, "figures count seats"),
     ];
     return [
       html(

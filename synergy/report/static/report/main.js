@@ -44,6 +44,7 @@ function go(node) {
   if (!node) return;
   if (node.anchor !== current?.anchor) {
     commentary = new Commentary({ played: byId("played"), position: byId("position") }, game, node.anchor, go);
+    byId("commentary").scrollTop = 0;
   }
   current = node;
   stage.show(game, node, bottomColour());

@@ -2,7 +2,7 @@
 import { Board } from "../board.js";
 import { fill, html } from "../dom.js";
 import { firstMove, opposite } from "./game.js";
-import { MARKS, capitalised, clockText, moveName, swatch } from "./words.js";
+import { MARKS, capitalised, chancesText, clockText, moveName, swatch } from "./words.js";
 
 function arrowsAt(node, game) {
   if (node.line) return [];
@@ -63,11 +63,11 @@ export class Stage {
     showPlayer(bottomPlayer, game, bottom, anchor);
     showPlayer(topPlayer, game, opposite(bottom), anchor);
 
-    const win = this.#scoredBy(node, game)?.win;
+    const scored = this.#scoredBy(node, game), win = scored?.win;
     gauge.classList.toggle("flipped", bottom === "black");
     gauge.classList.toggle("unknown", win === undefined);
     gauge.firstElementChild.style.height = `${win ?? 50}%`;
-    gauge.title = win === undefined ? "No score here" : `White's winning chances: ${Math.round(win)}%`;
+    gauge.title = win === undefined ? "No score here" : chancesText(scored);
   }
 
   /** The judge's lines keep the score of the position that they start from. Other lines have none. */

@@ -15,6 +15,13 @@ export const moveNumber = ({ parent }) => `${parent.number}${parent.turn === "wh
 
 export const moveName = (node) => (node.move ? `${moveNumber(node)} ${markedSan(node.move)}` : "Start");
 
+/** Lichess's scale stops short of 100%, which would read oddly beside a mate. */
+export function chancesText({ score, win, over }) {
+  if (over) return "The game is over";
+  if (/#|TB/.test(score)) return `${win > 50 ? "White" : "Black"} wins by force`;
+  return `White's chances ${Math.round(win)}%`;
+}
+
 export function clockText(seconds) {
   const whole = Math.floor(seconds), twoDigits = (number) => String(number % 60).padStart(2, "0");
   const minutes = Math.floor(whole / 60);
