@@ -129,7 +129,12 @@ def find_option(name: str) -> Option[Any] | None:
     return _BY_KEY.get(name_key(name))
 
 
-def read_option(name: str, text: str, in_gui: bool = False) -> tuple[Option[Any], Value]:
+def choices_of(option: Option[Any], rules: Iterable[str]) -> tuple[str, ...]:
+    """`rules` are the names of the configuration's own rules."""
+    return (*option.choices, *rules) if option is STRATEGY else option.choices
+
+
+def read_option(name: str, text: str, in_gui: bool = False, rules: Iterable[str] = ()) -> tuple[Option[Any], Value]:
     """The one check of an option, wherever it was written. Raises OptionError."""
     option = find_option(name)
     if option is None:
@@ -138,7 +143,7 @@ def read_option(name: str, text: str, in_gui: bool = False) -> tuple[Option[Any]
     if option in (CONFIG_FILE, CLEAR_HASH) and not in_gui:
         raise OptionError(f"{option.name} can be set only in a GUI.")
     try:
-        value = option.parse(text)
+        value: Any = parse_choice(text, choices_of(option, rules)) if option is STRATEGY else option.parse(text)
     except ValueError as error:
         raise OptionError(f"{option.name}: {error}.") from None
     if option.kind == "spin" and not option.low <= value <= option.high:

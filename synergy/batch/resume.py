@@ -13,6 +13,7 @@ from pathlib import Path
 
 from synergy.config.records import Config, SeatConfig
 from synergy.formats.text import work_folder
+from synergy.options import STRATEGY
 
 NETWORK_OPTION = re.compile(r"eval|net|nnue|weights", re.IGNORECASE)
 
@@ -27,12 +28,13 @@ def program_facts(seat: SeatConfig) -> object:
 
 
 def seat_facts(seat: SeatConfig) -> object:
-    return program_facts(seat), seat.calibration, seat.weight, seat.threads, seat.hash
+    return program_facts(seat), seat.calibration, seat.weight, seat.threads, seat.hash, *seat.when.bounds
 
 
 def council_facts(config: Config) -> object:
-    given = config.settings().given
-    return [seat_facts(seat) for seat in config.seats], tuple(sorted((each.name, given[each]) for each in given))
+    given, rule = config.settings().given, config.rule(config.settings()[STRATEGY])
+    facts = [seat_facts(seat) for seat in config.seats], tuple(sorted((each.name, given[each]) for each in given))
+    return (*facts, rule.source) if rule else facts
 
 
 def engines_digest(seats: Sequence[SeatConfig], names: Sequence[str]) -> str:

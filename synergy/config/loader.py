@@ -1,6 +1,7 @@
 """Chooses between a configuration file and the engines found, and reads the options that are given over them."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from synergy import options
@@ -22,9 +23,9 @@ def load_config(file: str | None = None, engine_folder: str | None = None) -> Co
     return read_config(path)
 
 
-def given_option(name: str, text: str, in_gui: bool = False) -> tuple[Option[Any], Value]:
+def given_option(name: str, text: str, in_gui: bool = False, rules: Iterable[str] = ()) -> tuple[Option[Any], Value]:
     """An option from a GUI, a flag or a program. Paths become absolute, since the seats run in other folders."""
-    option, value = options.read_option(name, text, in_gui)
+    option, value = options.read_option(name, text, in_gui, rules)
     if value and option is options.SYZYGY_PATH:
         paths = ((part, part and places.user_path(part)) for part in text.split(os.pathsep))
         value = os.pathsep.join(str(path) if path and os.path.isdir(path) else part for part, path in paths)  # noqa: PTH112

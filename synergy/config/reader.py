@@ -7,9 +7,11 @@ from typing import Any
 
 from synergy import options
 from synergy.config import places
+from synergy.config.conditions import Conditions
 from synergy.config.discovery import engine_in, is_synergy
 from synergy.config.document import Address, Document
 from synergy.config.records import SHARED_KEYS, Config, SeatConfig, SeatOption
+from synergy.config.rule_files import read_rules
 from synergy.config.schema import SEAT_KEYS, validate
 from synergy.errors import OptionError
 from synergy.options import Option, Value, name_key
@@ -23,13 +25,15 @@ def read_config(path: Path) -> Config:
     document = Document(path.absolute())
     section = validate(document)
     seats = tuple(_seat(document, ("seats", index), seat) for index, seat in enumerate(section.seats))
-    own = dict(_own_option(document, name, text or "") for name, text in section.options.items())
+    rules = read_rules(document, section.rules)
+    names = [rule.name for rule in rules]
+    own = dict(_own_option(document, name, text or "", names) for name, text in section.options.items())
     if section.journal:
         if options.JOURNAL in own:
             raise document.error(("journal",), "the journal is also given under 'options'. Remove one of them.")
         own[options.JOURNAL] = str(document.path.parent / _expanded(document, ("journal",), section.journal))
     notes = (f"{document.notice} If its letters look wrong, save it as UTF-8.",) if document.notice else ()
-    return Config(seats, own, document.path, notes)
+    return Config(seats, own, document.path, (*notes, *(rule.fault for rule in rules if rule.fault)), rules)
 
 
 def _folders(document: Document) -> list[Path]:
@@ -49,10 +53,10 @@ def _paths(document: Document, address: Address, text: str) -> str:
     return os.pathsep.join(str(part and (places.existing(part, _folders(document)) or part)) for part in parts)
 
 
-def _own_option(document: Document, name: str, text: str) -> tuple[Option[Any], Value]:
+def _own_option(document: Document, name: str, text: str, rules: list[str]) -> tuple[Option[Any], Value]:
     address = ("options", name)
     try:
-        option, value = options.read_option(name, text)
+        option, value = options.read_option(name, text, rules=rules)
     except OptionError as error:
         raise document.error(address, str(error)) from None
     if option.kind == "string" and value and option is not options.OPPONENT:
@@ -77,8 +81,16 @@ def _seat(document: Document, address: Address, written: dict[str, Any]) -> Seat
         "command": tuple(command),
         "options": tuple(_seat_option(document, address, name, text or "", local) for name, text in own.items()),
         "ssh": _ssh_arguments(document, (*address, "ssh"), written.get("ssh", [])),
+        "when": _conditions(document, (*address, "when"), written.get("when", {})),
     }
     return SeatConfig(**(written | resolved), folder=folder, where=document.where((*address, "command")))
+
+
+def _conditions(document: Document, address: Address, written: dict[str, float]) -> Conditions:
+    try:
+        return Conditions.of(written)
+    except ValueError as error:
+        raise document.error(address, str(error)) from None
 
 
 def _ssh_arguments(document: Document, address: Address, written: list[str]) -> tuple[str, ...]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from synergy.config.conditions import Conditions
+from synergy.errors import ConfigError
 from synergy.options import HASH, THREADS, USE_SEAT, Option, Settings, Value, core_count, name_key, parse_number
 
 # Set for every seat, so that a Synergy behind a wrapper script cannot seat itself without end.
@@ -17,7 +19,7 @@ SHARED_KEYS = (*THREAD_KEYS, "hash")
 class Key(NamedTuple):
     """How a key is written in a file, and what to tell the user who writes it otherwise."""
 
-    kind: Literal["text", "words", "ssh", "options", "factor", "count", "seats"]
+    kind: Literal["text", "words", "ssh", "options", "factor", "count", "seats", "when", "rules"]
     expected: str
     most: int | None = None
 
@@ -59,6 +61,9 @@ class SeatConfig:
     hash: int | None = field(
         default=None, metadata=key("count", "must be a whole number of megabytes, 1 or more", HASH.high)
     )
+    when: Conditions = field(
+        default=Conditions(), metadata=key("when", "takes conditions in braces, such as {max_move: 10, min_pieces: 8}")
+    )
     where: str = ""
     # An engine that plays a match for itself keeps its own defaults, and may be another Synergy.
     independent: bool = False
@@ -77,19 +82,45 @@ class SeatConfig:
 
 
 @dataclass(frozen=True)
+class RuleFile:
+    """A rule of the user's own. Its text travels with it, so every worker runs what was read at the start.
+
+    `fault` says why it cannot be run at all.
+    """
+
+    name: str
+    path: Path
+    source: str = field(default="", repr=False)
+    fault: str = ""
+
+
+@dataclass(frozen=True)
 class Config:
     seats: tuple[SeatConfig, ...] = ()
     options: Mapping[Option[Any], Value] = field(default_factory=dict)
     path: Path | None = None
     notes: tuple[str, ...] = ()
+    rules: tuple[RuleFile, ...] = ()
 
     @classmethod
     def alone(cls, seat: SeatConfig, threads: int = 1, hash_: int = 16) -> "Config":
         """A council of one. Its scores are the engine's own, uncalibrated."""
         own = tuple(option for option in seat.options if name_key(option.name) not in SHARED_KEYS)
-        return cls(
-            (replace(seat, options=own, calibration=1.0, threads=threads, hash=hash_),), {THREADS: threads, HASH: hash_}
-        )
+        seat = replace(seat, options=own, calibration=1.0, threads=threads, hash=hash_, when=Conditions())
+        return cls((seat,), {THREADS: threads, HASH: hash_})
+
+    @property
+    def rule_names(self) -> tuple[str, ...]:
+        """The values that `Strategy` has besides the built-in ones."""
+        return tuple(rule.name for rule in self.rules)
+
+    def rule(self, strategy: Value) -> RuleFile | None:
+        return next((rule for rule in self.rules if rule.name == strategy), None)
+
+    def require_rule(self, strategy: Value) -> None:
+        """Raises ConfigError if that is a rule whose file is missing or no Python. Only a game goes on without it."""
+        if (rule := self.rule(strategy)) and rule.fault:
+            raise ConfigError(rule.fault)
 
     def with_options(self, values: Mapping[Option[Any], Value]) -> "Config":
         return replace(self, options={**self.options, **values})

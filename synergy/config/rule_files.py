@@ -1,0 +1,75 @@
+"""The files that a configuration lists under `rules`. They are read and checked here, and none of their code is run."""
+
+import warnings
+from pathlib import Path
+
+from synergy.config import places
+from synergy.config.document import Address, Document
+from synergy.config.records import RuleFile
+from synergy.options import STRATEGY_NAMES, did_you_mean, name_key
+from synergy.textfile import encoding_of, is_one_line, shorten
+
+MAX_BYTES = 1024 * 1024
+# A rule's name stands in the journal where these do.
+BUILT_IN = (*STRATEGY_NAMES, "scout", "scouts", "mate guard", "forced", "book", "fallback")
+TAKEN = {name_key(name) for name in (*BUILT_IN, *(f"rule {number}" for number in range(1, 10)))}
+# GUIs cut an `option` line at these.
+UCI_WORDS = {"name", "type", "default", "min", "max", "var", "value"}
+
+
+def read_rules(document: Document, written: list[str]) -> tuple[RuleFile, ...]:
+    """Raises ConfigError for a name that cannot be a strategy's.
+
+    A file that is missing or is no Python is no error here: it costs only that rule, and the council plays.
+    """
+    rules: dict[str, RuleFile] = {}
+    for index, entry in enumerate(written):
+        address, text = ("rules", index), places.expand(entry)
+        text += "" if text.lower().endswith(".py") else ".py"
+        name = " ".join(Path(text.replace("\\", "/")).name[: -len(".py")].split())
+        _check_name(document, address, name)
+        if clash := rules.get(name_key(name)):
+            raise document.error(address, f"{clash.path} already gives the strategy '{clash.name}'. Rename one file.")
+        path = places.existing(text, [document.path.parent]) or document.path.parent / text
+        rules[name_key(name)] = _read(name, path, document.where(address))
+    return tuple(rules.values())
+
+
+def _check_name(document: Document, address: Address, name: str) -> None:
+    if not name_key(name) or not is_one_line(name) or "." in name or "," in name:
+        raise document.error(address, "each rule is a Python file with a plain name, in a list: [one.py, two.py].")
+    if name_key(name) in TAKEN:
+        raise document.error(address, f"'{name}' is the name of one of Synergy's own rules. Rename the file.")
+    if words := UCI_WORDS.intersection(name.lower().split()):
+        raise document.error(address, f"GUIs cannot list a strategy with the word '{min(words)}'. Rename the file.")
+
+
+def _read(name: str, path: Path, where: str) -> RuleFile:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        nearby = (each.name for each in path.parent.glob("*") if ".py" in each.name.lower())
+        remedy = did_you_mean(path.name, nearby) or " Put it beside the configuration."
+        return RuleFile(name, path, fault=f"{where}: the rule {path} was not found.{remedy}")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        return RuleFile(name, path, fault=f"{where}: the rule {path} cannot be read ({cause}).")
+    if len(data) > MAX_BYTES:
+        return RuleFile(name, path, fault=f"{path}: too large for a rule: the limit is {MAX_BYTES // 1024} KB.")
+    text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+    source = text.replace("\r\n", "\n").replace("\r", "\n")
+    return RuleFile(name, path, source, _syntax_fault(source, path))
+
+
+def _syntax_fault(source: str, path: Path) -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, str(path), "exec", dont_inherit=True)
+    except SyntaxError as error:
+        line = error.lineno or 1
+        typed = shorten("".join(source.split("\n")[line - 1 : line]).strip())
+        return f"{path}, line {line}: `{typed}`: {type(error).__name__}: {shorten(error.msg, 200).rstrip('.')}."
+    except (ValueError, RecursionError, MemoryError):
+        return f"{path}: not Python, or nested too deeply. Save it as plain text."
+    return ""

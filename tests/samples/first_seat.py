@@ -1,0 +1,2 @@
+def decide(ballots, board):
+    return ballots[0].move
