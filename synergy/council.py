@@ -179,6 +179,7 @@ class Council:
         *,
         fresh: bool = False,
         on_update: Callable[[Outcome], None] | None = None,
+        update_every: float = UPDATE_EVERY,
     ) -> Outcome:
         """A search off the clock. `fresh` empties the hash, so that nothing depends on what came before.
 
@@ -190,7 +191,7 @@ class Council:
             limits = replace(limits, movetime=max(limits.movetime, SHORTEST_TURN * (turns + 1)))
         for _ in range(2):
             await self._prepare(fresh)
-            outcome = await _followed(Search(self.pool, position, limits, in_game=False), on_update)
+            outcome = await _followed(Search(self.pool, position, limits, in_game=False), on_update, update_every)
             if outcome.ballots and all(absence.why != "failed" for absence in outcome.absent):
                 break
             if not outcome.ballots and limits.movetime:
@@ -236,12 +237,12 @@ class Council:
         self._open_log("")
 
 
-async def _followed(search: Search, on_update: Callable[[Outcome], None] | None) -> Outcome:
+async def _followed(search: Search, on_update: Callable[[Outcome], None] | None, every: float) -> Outcome:
     if on_update is None:
         return await search.run()
     running = asyncio.create_task(search.run())
     try:
-        while not (await asyncio.wait([running], timeout=UPDATE_EVERY))[0]:
+        while not (await asyncio.wait([running], timeout=every))[0]:
             if provisional := search.provisional():
                 on_update(provisional)
         return running.result()

@@ -119,21 +119,26 @@ class Entry(StoredOutcome):
     score: StoredScore | None = None
 
 
+def read_entry(line: str | bytes, where: str, warn: Callable[[str], None]) -> Entry | None:
+    """Raises SynergyError for a line of a later version."""
+    try:
+        data: Any = json.loads(line)
+        if data["format"] != FORMAT:
+            raise KeyError
+        if data["version"] > VERSION:
+            raise SynergyError(f"{where} was written by a later Synergy. Update this one.")
+        return Entry.model_validate(data)
+    except ValidationError as errors:
+        warn(f"{where} is left out: '{errors.errors()[0]['loc'][0]}' is missing or wrong")
+    except (ValueError, KeyError, TypeError, RecursionError):
+        warn(f"{where} is left out: it is cut off, or no journal line")
+    return None
+
+
 def journal_entries(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, Entry]]:
     """Each with its file and line."""
     for file in files:
         for number, line in enumerate(text_lines(file), 1):
-            if not line.strip():
-                continue
             where = f"{file.name}, line {number}"
-            try:
-                data: Any = json.loads(line)
-                if data["format"] != FORMAT:
-                    raise KeyError
-                if data["version"] > VERSION:
-                    raise SynergyError(f"{where} was written by a later Synergy. Update this one.")
-                yield where, Entry.model_validate(data)
-            except ValidationError as errors:
-                warn(f"{where} is left out: '{errors.errors()[0]['loc'][0]}' is missing or wrong")
-            except (ValueError, KeyError, TypeError, RecursionError):
-                warn(f"{where} is left out: it is cut off, or no journal line")
+            if line.strip() and (entry := read_entry(line, where, warn)):
+                yield where, entry

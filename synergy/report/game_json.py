@@ -23,7 +23,7 @@ def _stated(**values: Any) -> Json:
     return {key: value for key, value in values.items() if value is not None and value is not False and value != ""}
 
 
-def _line(board: chess.Board, moves: Sequence[chess.Move]) -> Json | None:
+def line_json(board: chess.Board, moves: Sequence[chess.Move]) -> Json | None:
     if not moves:
         return None
     board = board.copy(stack=False)
@@ -32,7 +32,7 @@ def _line(board: chess.Board, moves: Sequence[chess.Move]) -> Json | None:
 
 def _proposal(board: chess.Board, group: Sequence[Ballot], pv: Sequence[chess.Move]) -> Json:
     return {
-        "line": _line(board, pv[:PLIES_OF_A_PROPOSAL]),
+        "line": line_json(board, pv[:PLIES_OF_A_PROPOSAL]),
         "ballots": [[ballot.seat, notation.score_text(ballot.score, board.turn), ballot.depth] for ballot in group],
     }
 
@@ -52,7 +52,7 @@ def _vote(board: chess.Board, outcome: Outcome) -> Json:
     )
 
 
-def _evaluation(board: chess.Board, score: Score | None, stated: Wdl | None) -> Json:
+def evaluation_json(board: chess.Board, score: Score | None, stated: Wdl | None) -> Json:
     if score is None:
         return {}
     wdl = notation.white_wdl(score_wdl(score, board, stated), board.turn) or []
@@ -71,14 +71,14 @@ def _standing(game: ShownGame, ply: int, board: chess.Board) -> Json:
     vote = game.decisions.get(ply)
     if ply in game.scores:
         score = game.scores[ply].pov(board.turn)
-        return _evaluation(board, score, vote.wdl if vote and vote.score == score else None)
-    return _evaluation(board, vote.score, vote.wdl) if vote else {}
+        return evaluation_json(board, score, vote.wdl if vote and vote.score == score else None)
+    return evaluation_json(board, vote.score, vote.wdl) if vote else {}
 
 
 def _position(game: ShownGame, ply: int, board: chess.Board) -> Json:
     vote = game.decisions.get(ply)
     best = game.judged.get(ply, JudgedMove()).better or game.judged.get(ply - 1, JudgedMove()).refutation
-    return _standing(game, ply, board) | _stated(best=_line(board, best), vote=_vote(board, vote) if vote else None)
+    return _standing(game, ply, board) | _stated(best=line_json(board, best), vote=_vote(board, vote) if vote else None)
 
 
 def _move(game: ShownGame, ply: int, board: chess.Board) -> Json:
@@ -115,7 +115,7 @@ def _variations(game: ShownGame) -> list[Json]:
     while waiting:
         parent, replaces, board, variation = waiting.pop()
         waiting += [(len(listed), *branch) for branch in _branches(board, variation.moves)][::-1]
-        line = _line(board, [own.move for own in variation.moves])
+        line = line_json(board, [own.move for own in variation.moves])
         notes = [_stated(glyphs=own.glyphs, comment=own.comment) for own in variation.moves]
         listed.append(_stated(parent=parent, replaces=replaces, line=line, notes=notes, comment=variation.comment))
     return listed
@@ -135,17 +135,20 @@ def game_title(game: ShownGame) -> str:
     return " · ".join(filter(None, [names, RESULTS.get(game.result), game.event]))
 
 
-def game_json(game: ShownGame) -> Json:
+def game_json(game: ShownGame, since: int = 0) -> Json:
+    """The positions and moves before the ply `since` are left out, for a page that has them."""
     board, positions, moves = game.start.copy(), [], []
     for ply, move in enumerate(game.moves):
-        positions.append(_position(game, ply, board))
-        moves.append(_move(game, ply, board))
+        if ply >= since:
+            positions.append(_position(game, ply, board))
+            moves.append(_move(game, ply, board))
         board.push(move)
     positions.append(_position(game, len(game.moves), board))
     for ply, vote in game.decisions.items():
         # A journal has no search on the opponent's turn. The score of the move that led there holds.
-        if game.moves[ply : ply + 1] == [vote.move] and "score" not in positions[ply + 1]:
-            positions[ply + 1] |= {key: positions[ply][key] for key in ("score", "win", "wdl") if key in positions[ply]}
+        at = ply - since
+        if at >= 0 and game.moves[ply : ply + 1] == [vote.move] and "score" not in positions[at + 1]:
+            positions[at + 1] |= {key: positions[at][key] for key in ("score", "win", "wdl") if key in positions[at]}
     return _stated(
         fen=game.start.fen(),
         white=_player(game, chess.WHITE),

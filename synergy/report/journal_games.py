@@ -3,6 +3,7 @@
 import contextlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC
 from itertools import chain, pairwise
 from pathlib import Path
@@ -41,7 +42,7 @@ def _at_the_start(entry: Entry) -> bool:
     return entry.start == chess.STARTING_FEN and not entry.moves
 
 
-def _is_warm_up(entry: Entry, following: Entry | None) -> bool:
+def is_warm_up(entry: Entry, following: Entry | None) -> bool:
     """`go depth 1` on the start position, with which a host wakes an engine. A game at that depth would go on."""
     if entry.limits != StoredLimits(depth=1) or not _at_the_start(entry):
         return False
@@ -56,7 +57,7 @@ def _without_warm_ups(entries: Iterable[tuple[str, Entry]], warn: Callable[[str]
     for current, following in pairwise(chain(entries, [None])):
         assert current is not None
         first = first or current
-        if _is_warm_up(current[1], following[1] if following else None):
+        if is_warm_up(current[1], following[1] if following else None):
             warm_ups += 1
         else:
             others += 1
@@ -80,7 +81,7 @@ def _ending(board: chess.Board) -> tuple[str, str]:
     return "*", "the journal does not say how it ended"
 
 
-class _PlayedLine:
+class PlayedLine:
     """One line of play. It is as long as the entries go on from each other."""
 
     def __init__(self, entry: Entry, board: chess.Board) -> None:
@@ -127,8 +128,8 @@ class _PlayedLine:
         self._colours |= {self._end.turn} if self._chosen else set()
 
     def finish(self) -> ShownGame:
-        game = self.game
-        game.moves += filter(None, [self._chosen])
+        """The game so far. The line can still go on."""
+        game = replace(self.game, moves=[*self.game.moves, *filter(None, [self._chosen])])
         game.event = f"{self.first.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
         game.synergy_plays = frozenset(self._colours)
         if not self._colours:
@@ -145,17 +146,23 @@ class _PlayedLine:
         return game
 
 
+def position_of(entry: Entry, earlier: Position) -> Position:
+    """`earlier` is played on where it can be, which is quicker. Raises PositionError."""
+    if (earlier.start_fen, earlier.board.chess960) != (entry.start, entry.chess960):
+        earlier = Position(read_fen(entry.start, entry.chess960).fen(), entry.chess960)
+    earlier.follow(entry.moves)
+    return earlier
+
+
 def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[ShownGame]:
-    line: _PlayedLine | None = None
+    line: PlayedLine | None = None
     position, unplayed = Position(), 0
     for where, entry in _without_warm_ups(_by_game(files, warn), warn):
         if entry.kind == "ponder miss":
             unplayed += 1
             continue
         try:
-            if (position.start_fen, position.board.chess960) != (entry.start, entry.chess960):
-                position = Position(read_fen(entry.start, entry.chess960).fen(), entry.chess960)
-            position.follow(entry.moves)
+            position = position_of(entry, position)
             outcome = entry.outcome(position)
         except PositionError as error:
             warn(f"{where} is left out: {error}")
@@ -163,7 +170,7 @@ def journal_games(files: Sequence[Path], warn: Callable[[str], None]) -> Iterato
         if line is None or not line.reaches(entry, position.board):
             if line:
                 yield line.finish()
-            line = _PlayedLine(entry, position.board)
+            line = PlayedLine(entry, position.board)
         line.add(entry, outcome)
     if line:
         yield line.finish()

@@ -2,8 +2,8 @@
 import { fill, svg } from "./dom.js";
 import { FILES, colourOf } from "./placement.js";
 
-const SQUARE = 45; // The size in which the pieces are drawn.
-const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+export const SQUARE = 45; // The size in which the pieces are drawn.
+export const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 const SQUARES = [...FILES].flatMap((file) => [..."12345678"].map((rank) => file + rank));
 const SLIDE_MILLISECONDS = 140;
 
@@ -30,13 +30,13 @@ export class Board {
     this.#flipped = flipped;
     const from = lastMove.slice(0, 2), to = lastMove.slice(2, 4);
     const king = check && SQUARES.find((square) => placement.get(square) === (check === "white" ? "K" : "k"));
-    const pieces = new Map([...placement].map(([square, piece]) => [square, this.#piece(square, piece)]));
+    const pieces = new Map([...placement].map(([square, piece]) => [square, this.piece(square, piece)]));
     const courses = arrows.map((arrow) => this.#course(arrow, arrows));
     this.#element.setAttribute("aria-label", label);
     fill(
       this.#element,
       SQUARES.map((square) => this.#square(square, square === from || square === to)),
-      king && svg("circle", { class: "check", ...this.#centre(king), r: SQUARE * 0.46 }),
+      king && svg("circle", { class: "check", ...this.centre(king), r: SQUARE * 0.46 }),
       [...pieces.values()],
       courses.map((course) => this.#arrow(course)),
       courses.map((course) => this.#arrowLabel(course)),
@@ -45,18 +45,18 @@ export class Board {
     if (slide && pieces.has(to)) this.#slide(pieces.get(to), from, to);
   }
 
-  #corner(square) {
+  corner(square) {
     const file = FILES.indexOf(square[0]), rank = square[1] - 1;
     return { x: SQUARE * (this.#flipped ? 7 - file : file), y: SQUARE * (this.#flipped ? rank : 7 - rank) };
   }
 
-  #centre(square) {
-    const { x, y } = this.#corner(square);
+  centre(square) {
+    const { x, y } = this.corner(square);
     return { cx: x + SQUARE / 2, cy: y + SQUARE / 2 };
   }
 
   #square(square, highlighted) {
-    const { x, y } = this.#corner(square), place = { x, y, width: SQUARE, height: SQUARE };
+    const { x, y } = this.corner(square), place = { x, y, width: SQUARE, height: SQUARE };
     const shade = ((x + y) / SQUARE) % 2 ? "dark" : "light";
     return [
       svg("rect", { ...place, class: shade }),
@@ -66,21 +66,21 @@ export class Board {
     ];
   }
 
-  #piece(square, piece) {
+  piece(square, piece) {
     const href = `${this.#pieces}#${colourOf(piece)}-${PIECE_NAMES[piece.toLowerCase()]}`;
-    return svg("use", { href, ...this.#corner(square), "data-square": square });
+    return svg("use", { href, ...this.corner(square), "data-square": square });
   }
 
   #slide(piece, from, to) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const start = this.#corner(from), end = this.#corner(to);
+    const start = this.corner(from), end = this.corner(to);
     const transform = [`translate(${start.x - end.x}px, ${start.y - end.y}px)`, "none"];
     piece.animate({ transform }, { duration: SLIDE_MILLISECONDS, easing: "ease-out" });
   }
 
   /** Arrows that meet on a square stop short of its centre, so that each head can be seen. */
   #course(arrow, all) {
-    const target = arrow.move.slice(2, 4), from = this.#centre(arrow.move.slice(0, 2)), to = this.#centre(target);
+    const target = arrow.move.slice(2, 4), from = this.centre(arrow.move.slice(0, 2)), to = this.centre(target);
     const shortfall = all.some((other) => other !== arrow && other.move.slice(2, 4) === target) ? 12 : 0;
     const across = to.cx - from.cx, down = to.cy - from.cy;
     return { ...arrow, ...from, length: Math.hypot(across, down) - shortfall, angle: Math.atan2(down, across) };
@@ -101,7 +101,7 @@ export class Board {
   }
 
   #badge(square, { kind, text }) {
-    const radius = 9, { x, y } = this.#corner(square);
+    const radius = 9, { x, y } = this.corner(square);
     const cx = Math.min(x + SQUARE - 3, 8 * SQUARE - radius), cy = Math.max(y + 3, radius);
     const sign = svg("text", { class: "label", x: cx, y: cy }, text);
     return svg("g", { class: `badge ${kind}` }, svg("circle", { cx, cy, r: radius }), sign);

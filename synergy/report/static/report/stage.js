@@ -4,7 +4,7 @@ import { fill, html } from "../dom.js";
 import { firstMove, opposite } from "./game.js";
 import { MARKS, capitalised, chancesText, clockText, moveName, swatch } from "./words.js";
 
-function arrowsAt(node, game) {
+export function arrowsAt(node, game) {
   if (node.line) return [];
   const arrows = new Map();
   for (const { line, ballots } of node.vote?.proposals ?? []) {
@@ -46,7 +46,7 @@ export class Stage {
   }
 
   /** `bottom` is the colour at the bottom of the board. */
-  show(game, node, bottom) {
+  show(game, node, bottom, arrows = arrowsAt(node, game)) {
     const { board, gauge, topPlayer, bottomPlayer } = this.#elements, { move, anchor } = node;
     this.#board.show({
       placement: node.placement,
@@ -54,7 +54,7 @@ export class Stage {
       lastMove: move?.uci,
       slide: node.parent === this.#shown,
       check: /[+#]$/.test(move?.san) ? node.turn : undefined,
-      arrows: arrowsAt(node, game),
+      arrows,
       badge: move?.mark && { kind: move.mark, text: MARKS[move.mark].glyph },
       label: move ? `The board after ${moveName(node)}` : "The board at the start",
     });
