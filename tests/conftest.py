@@ -1,9 +1,11 @@
+import contextlib
 import itertools
 
 import pytest
 from hypothesis import settings
 
 from synergy.config import places
+from tests import web
 from tests.guis import Gui, SimulatedGui
 from tests.simulation import Simulation
 from tests.support import ROOT, SYNERGY, current, write_config
@@ -78,3 +80,35 @@ def council(config, launch):
         return gui
 
     return start
+
+
+@pytest.fixture
+def client():
+    with web.client_of() as made:
+        yield made
+
+
+@pytest.fixture
+def serve():
+    """Starts `synergy ui` with these flags."""
+    with contextlib.ExitStack() as servers:
+
+        def start(*arguments, **how):
+            server = web.Server(*arguments, **how)
+            servers.callback(server.stop)
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with web.chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def tab(chromium):
+    yield (made := web.Tab(chromium))
+    chromium.get("about:blank")
+    assert not made.faults()

@@ -12,7 +12,7 @@ from synergy.errors import SynergyError
 from synergy.textfile import plain
 
 COMMANDS = (
-    *("engines", "init", "doctor", "match", "analyse", "review", "report"),
+    *("ui", "engines", "init", "doctor", "match", "analyse", "review", "report"),
     *("similarity", "sim-score", "roster", "net"),
 )
 INTERRUPTED = 130

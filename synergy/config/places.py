@@ -33,6 +33,11 @@ def engines_folder() -> Path:
     return platformdirs.user_data_path(APP, appauthor=False) / "engines"
 
 
+def results_folder() -> Path:
+    """Where `synergy ui` keeps its jobs and what they made."""
+    return engines_folder().with_name("results")
+
+
 def user_config_file() -> Path:
     import platformdirs
 

@@ -1,0 +1,33 @@
+"""The `ui` command."""
+
+import logging
+import threading
+import webbrowser
+
+import click
+
+from synergy.cli import flags, terminal
+from synergy.config import places
+from synergy.errors import SynergyError
+
+
+@click.command()
+@flags.config
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(config_file: str | None, port: int, no_browser: bool) -> None:
+    """Set up councils, watch, analyse, review and play matches in the browser."""
+    from synergy.web.server import serve  # Late: `synergy --help` imports every command.
+
+    if config_file and not places.user_path(config_file).is_file():
+        raise SynergyError(f"{config_file} is no file. Check the path, or leave out --config.")
+
+    def on_ready(address: str) -> None:
+        print(address, flush=True)
+        terminal.note("Synergy is open at this address. Keep this window open while you use it; Ctrl-C ends it.")
+        if not no_browser:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    logging.getLogger("synergy.web").addHandler(logging.StreamHandler())
+    serve(config_file, port, on_ready)

@@ -1,0 +1,1 @@
+"""`synergy ui`: the front end for a browser on this machine."""

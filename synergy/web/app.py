@@ -1,0 +1,57 @@
+"""The application: the screens' routes and the static files, behind the guard."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from synergy.errors import SynergyError
+from synergy.report import assets
+from synergy.web.calls import failure
+from synergy.web.guard import Guard
+from synergy.web.screens import analyse, council, live, matches, review
+from synergy.web.site import Site
+
+# Each has `routes`, and may have `async def start(site)`.
+SCREENS = (council, live, analyse, review, matches)
+STATIC = {"static": Path(__file__).with_name("static"), "shared": assets.STATIC}
+# Windows takes these from its registry, where .js is often text/plain, which a browser refuses as a module.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def _static_route(prefix: str, folder: Path) -> Route:
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES}
+
+    async def send_file(request: Request) -> Response:
+        if not (path := files.get(request.path_params["name"])):
+            raise HTTPException(404)
+        return FileResponse(path, media_type=MEDIA_TYPES[path.suffix])
+
+    return Route(f"/{prefix}/{{name:path}}", send_file)
+
+
+def make_app(site: Site, port: int, token: str) -> ASGIApp:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        try:
+            for screen in SCREENS:
+                if hasattr(screen, "start"):
+                    await screen.start(site)
+            yield
+        finally:
+            await site.close()
+
+    routes = [route for screen in SCREENS for route in screen.routes]
+    app = Starlette(
+        routes=[*routes, *(_static_route(prefix, folder) for prefix, folder in STATIC.items())],
+        exception_handlers=dict.fromkeys((SynergyError, OSError, HTTPException, Exception), failure),
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    return Guard(app, port, token)

@@ -1,0 +1,36 @@
+"""Fills a screen's template."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from synergy import __version__
+from synergy.report import assets
+
+NAVIGATION = {"/": "Council", "/live": "Live", "/analyse": "Analyse", "/review": "Review", "/matches": "Matches"}
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    loaders = [Path(__file__).with_name("templates"), assets.STATIC.with_name("templates")]
+    own, reports = map(jinja2.FileSystemLoader, loaders)
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"report": reports})]),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.globals |= {"navigation": NAVIGATION, "version": __version__, "pieces": Markup(assets.pieces_svg())}
+    return environment
+
+
+def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    here = "/" + request.scope["path"].split("/")[1]
+    text = _environment().get_template(template).render(here=here, **values)
+    # A file name that is not Unicode must not cost the page.
+    return HTMLResponse(text.encode(errors="replace"), status)

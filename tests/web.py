@@ -1,0 +1,137 @@
+"""`synergy ui` for the tests: in this process, as a real process, and in real Chromium."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+
+import psutil
+from selenium import webdriver
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver import ActionChains
+from starlette.testclient import TestClient
+
+from synergy.web.app import make_app
+from synergy.web.site import Site
+from tests.support import PATIENCE, SYNERGY, alive, eventually, program
+
+PORT, TOKEN = 8123, "the-token"
+ORIGIN = f"http://127.0.0.1:{PORT}"
+
+
+@contextlib.contextmanager
+def client_of(config_file=None):
+    """It has the cookie, and opens no socket. It returns a stream only once that has ended."""
+    site = Site(config_file and str(config_file))
+    cookies = {f"synergy-{PORT}": TOKEN}
+    with TestClient(make_app(site, PORT, TOKEN), ORIGIN, headers={"Origin": ORIGIN}, cookies=cookies) as client:
+        client.site = site
+        yield client
+
+
+class Server:
+    def __init__(self, *arguments, command=SYNERGY):
+        self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        # A shell's background job ignores SIGINT, and would pass that on.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        words = [*command, "ui", "--no-browser", *map(str, arguments)]
+        self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=self._errors, text=True, process_group=0)
+        signal.signal(signal.SIGINT, handler)
+        self.address = self.process.stdout.readline().strip()
+        assert self.address.startswith("http://127.0.0.1:"), self.said()
+        self.origin, _, self.token = self.address.partition("/?token=")
+
+    def url(self, path):
+        return f"{self.origin}{path}{'&' if '?' in path else '?'}token={self.token}"
+
+    def said(self):
+        self._errors.seek(0)
+        return self._errors.read()
+
+    def children(self):
+        return alive(psutil.Process(self.process.pid).children(recursive=True))
+
+    def stop(self, how=signal.SIGINT):
+        """As Ctrl-C does it. No process may be left."""
+        if self.process.poll() is None:
+            family = self.children()
+            os.killpg(self.process.pid, how)
+            try:
+                self.process.communicate(timeout=PATIENCE)
+            finally:
+                self.process.kill()
+            eventually(lambda: not alive(family), in_real_time=True)
+        assert "Traceback" not in self.said(), self.said()
+
+
+def chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = program("chromium")
+    flags = ["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking"]
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    for flag in [*flags, only_loopback, *["--no-sandbox"] * (os.geteuid() == 0)]:
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
+
+
+class Tab:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, server, path="/", size=(1280, 900), scheme="light"):
+        self.resize(size, scheme)
+        self.driver.get(server.url(path))
+        return self
+
+    def resize(self, size, scheme="light"):
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    def all(self, selector):
+        return self.driver.find_elements("css selector", selector)
+
+    def find(self, selector):
+        """Waits until it is there."""
+        return eventually(lambda: self.all(selector))[0]
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent.trim())"
+        return self.driver.execute_script(script, selector)
+
+    def wait_for(self, selector, text, seconds=PATIENCE):
+        with contextlib.suppress(AssertionError):
+            return eventually(lambda: [found for found in self.texts(selector) if text in found], seconds)[0]
+        raise AssertionError(f"no '{text}' in {self.texts(selector)}; messages: {self.texts('#messages')}")
+
+    def click(self, selector, text=""):
+        """The first that shows this text, once there is one."""
+
+        def clicked():
+            with contextlib.suppress(StaleElementReferenceException):
+                for element in self.all(selector):
+                    if text in element.text and element.is_displayed() and element.is_enabled():
+                        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+                        element.click()
+                        return True
+            return False
+
+        eventually(clicked)
+
+    def type(self, selector, text):
+        field = self.find(selector)
+        field.clear()
+        field.send_keys(text)
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def fits(self):
+        return self.driver.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+
+    def faults(self):
+        """Scripts' errors and breaches of the policy. A refused call is none: the page shows its sentence."""
+        return [entry for entry in self.driver.get_log("browser") if entry["source"] != "network"]
