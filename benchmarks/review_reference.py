@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("engine")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=6)
-    parser.add_argument("--nodes", type=int, default=250_000)
+    parser.add_argument("--nodes", type=int, default=160_000)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop after this long")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
