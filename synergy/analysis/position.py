@@ -1,12 +1,14 @@
-"""One position: the vote, then the cross-check."""
+"""One position: the vote, the cross-check, and then the verdict."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import chess
 
-from synergy import background
+from synergy import background, options
 from synergy.analysis.crosscheck import Scores, cross_check
+from synergy.analysis.judge import JUDGING, Judge, part_of
+from synergy.analysis.verdict import Verdict, reach_verdict
 from synergy.config.records import Config
 from synergy.council import Council
 from synergy.errors import PositionError
@@ -15,29 +17,65 @@ from synergy.outcome import Outcome
 from synergy.position import Position
 from synergy.progress import Progress
 
+# Of what the vote took. Together they take as long again.
+CROSS_CHECK_SHARE, VERDICT_SHARE = 0.25, 0.75
+
 
 @dataclass(frozen=True)
 class Analysis:
+    """`own` are the user's moves. There is no verdict before its first round has ended, or if no seat gives scores."""
+
     outcome: Outcome
+    own: Sequence[chess.Move]
     cross_check: Mapping[chess.Move, Scores]
+    verdict: Verdict | None = None
+
+
+def proposals(vote: Outcome) -> list[chess.Move]:
+    """The vote's move first."""
+    return list(dict.fromkeys(each.move for each in (*vote.lines, *vote.ballots)))
 
 
 def analyse_position(
-    config: Config, position: Position, limits: Limits, progress: Progress, on_update: Callable[[Outcome], None]
+    config: Config,
+    position: Position,
+    limits: Limits,
+    progress: Progress,
+    on_update: Callable[[Analysis], None],
+    own: Sequence[chess.Move] = (),
 ) -> Analysis:
-    """`on_update` gets the vote as it goes, and when it has ended."""
+    """`on_update` gets the analysis as it grows, in the council's thread."""
     if not any(position.board.generate_legal_moves()):
         ending = "checkmate" if position.board.is_check() else "stalemate"
         raise PositionError(f"there is no move to analyse: it is {ending}.")
 
-    async def analyse() -> Analysis:
+    async def analyse(council: Council) -> Analysis:
+        vote = await council.analyse(position, limits, on_update=lambda so_far: on_update(Analysis(so_far, own, {})))
+        on_update(Analysis(vote, own, {}))
+        moves, finalists = list(dict.fromkeys([*proposals(vote), *own])), max(council.settings[options.MULTIPV], 2)
+        council.set_options({options.MULTIPV: 1})
+        checked = Analysis(vote, own, await cross_check(council, position, moves, part_of(limits, CROSS_CHECK_SHARE)))
+        on_update(checked)
+        council.set_options(JUDGING)
+        verdict = await reach_verdict(
+            Judge(council),
+            position,
+            moves,
+            part_of(limits, VERDICT_SHARE),
+            kept=[vote.move, *own],
+            finalists=finalists,
+            on_update=lambda so_far: on_update(replace(checked, verdict=so_far)),
+        )
+        return replace(checked, verdict=verdict)
+
+    async def with_council() -> Analysis:
         async with Council(config) as council:
             try:
-                outcome = await council.analyse(position, limits, on_update=on_update)
-                on_update(outcome)
-                moves = list(dict.fromkeys([outcome.move, *(ballot.move for ballot in outcome.ballots)]))
-                return Analysis(outcome, await cross_check(council, position, moves, limits))
+                return await analyse(council)
             finally:
                 progress.add_health(council.health)
 
-    return background.run(analyse(), progress)
+    analysis = background.run(with_council(), progress)
+    if analysis.verdict is None:
+        progress.warn("there is no verdict, because no seat gives scores.")
+    return analysis

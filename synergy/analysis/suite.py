@@ -1,4 +1,4 @@
-"""A test suite: how often each seat and each strategy finds `bm`, avoids `am` or sees the mate."""
+"""A test suite: how often each seat, each strategy and the verdict finds `bm`, avoids `am` or sees the mate."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -8,6 +8,9 @@ import chess
 from chess.engine import Score
 
 from synergy import options
+from synergy.analysis.judge import JUDGING, Judge, part_of
+from synergy.analysis.position import VERDICT_SHARE, proposals
+from synergy.analysis.verdict import reach_verdict
 from synergy.batch import worker
 from synergy.batch.runner import Workers, for_batch
 from synergy.config.records import Config
@@ -38,17 +41,19 @@ class Answer(NamedTuple):
 class Answers:
     by_seat: dict[int, Answer]
     by_strategy: dict[str, Answer]
+    verdict: Answer
 
 
 @dataclass
 class SuiteResult:
-    """How many of the positions each seat and each strategy solved."""
+    """How many of the positions each seat, each strategy and the verdict solved."""
 
     positions: int
     seats: list[str]
     skipped: list[str]
     by_seat: Counter[int] = field(default_factory=Counter)
     by_strategy: dict[str, int] = field(default_factory=lambda: dict.fromkeys(options.STRATEGY_NAMES, 0))
+    by_verdict: int = 0
     details: list[tuple[Problem, Answers]] = field(default_factory=list)
 
 
@@ -58,16 +63,22 @@ def _answer(board: chess.Board, move: chess.Move, score: Score | None) -> Answer
 
 async def _attempt(task: Task) -> Answers:
     position, chosen = task.problem.position(), {}
-    async with worker.borrowed(task.config) as council:
-        flat = await council.analyse(position, task.limits, EQUAL_PARTS, fresh=True)
+    lines = {options.MULTIPV: task.config.settings()[options.MULTIPV]}
+    async with worker.borrowed(task.config.with_options(JUDGING)) as council:
+        flat = await council.analyse(position, task.limits, {**lines, **EQUAL_PARTS}, fresh=True)
+        judge = Judge(council, fresh=True)
+        verdict = await reach_verdict(judge, position, proposals(flat), part_of(task.limits, VERDICT_SHARE))
         for name in options.STRATEGY_NAMES:
             # Flat votes differ only in how they count, so one search serves them all.
             if name in FLAT_VOTES:
                 decision = council.recount(flat, name)
             else:
-                decision = (await council.analyse(position, task.limits, {options.STRATEGY: name}, fresh=True)).decision
+                outcome = await council.analyse(position, task.limits, {**lines, options.STRATEGY: name}, fresh=True)
+                decision = outcome.decision
             chosen[name] = _answer(position.board, decision.move, decision.winner.score)
-    return Answers({ballot.seat: _answer(position.board, ballot.move, ballot.score) for ballot in flat.ballots}, chosen)
+    by_seat = {ballot.seat: _answer(position.board, ballot.move, ballot.score) for ballot in flat.ballots}
+    best = verdict.best if verdict else flat
+    return Answers(by_seat, chosen, _answer(position.board, best.move, best.score))
 
 
 def run_suite(
@@ -99,6 +110,7 @@ def run_suite(
             result.by_seat.update(seat for seat, answer in answers.by_seat.items() if problem.solved_by(*answer))
             for name, answer in answers.by_strategy.items():
                 result.by_strategy[name] += problem.solved_by(*answer)
+            result.by_verdict += problem.solved_by(*answers.verdict)
             played = answers.by_strategy[settings[options.STRATEGY]]
             if detailed:
                 result.details.append((problem, answers))

@@ -12,13 +12,14 @@ from synergy.analysis.crosscheck import Scores
 from synergy.analysis.position import Analysis
 from synergy.analysis.suite import Answers, SuiteResult
 from synergy.cli import terminal
+from synergy.cli.verdict_view import PLIES_SHOWN, verdict_json, verdict_table
 from synergy.formats import notation
 from synergy.formats.suite import Problem
 from synergy.journal import outcome_json, score_json
 from synergy.outcome import Outcome
 from synergy.voting.groups import group_by_move
 
-BAR_WIDTH, PLIES_SHOWN = 10, 8
+BAR_WIDTH = 10
 
 
 def _wdl_bar(wdl: Sequence[int] | None) -> str:
@@ -49,7 +50,15 @@ def vote_table(outcome: Outcome) -> Group:
         f"{board.san(group[0].move)} ({', '.join(str(each.seat) for each in group)})" for group in groups
     )
     decided = f"{board.san(decision.move)} by {decision.rule}: {decision.reason}"
-    return Group(table, Text(f"Groups: {listed}"), Text(f"Decision: {decided}", style="bold"))
+    ranked = [
+        Text(f"Line {rank}: {notation.score_text(line.score, board.turn)} {board.variation_san(line.pv[:PLIES_SHOWN])}")
+        for rank, line in enumerate(outcome.lines if len(outcome.lines) > 1 else (), 1)
+    ]
+    return Group(table, Text(f"Groups: {listed}"), *ranked, Text(f"Decision: {decided}", style="bold"))
+
+
+def latest_table(analysis: Analysis) -> Group:
+    return verdict_table(analysis.verdict, analysis) if analysis.verdict else vote_table(analysis.outcome)
 
 
 def _preferred(matrix: Mapping[chess.Move, Scores], seat: int) -> chess.Move | None:
@@ -68,6 +77,9 @@ def show_analysis(analysis: Analysis) -> None:
     table.add_row("Preferred (*) by", *(f"{list(preferred.values()).count(move)} " for move in matrix), style="bold")
     terminal.out.print(table)
     terminal.say("Scores are in pawns, from White's side.")
+    if analysis.verdict:
+        terminal.say()
+        terminal.out.print(verdict_table(analysis.verdict, analysis))
 
 
 def analysis_json(analysis: Analysis) -> dict[str, Any]:
@@ -87,12 +99,18 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
         }
         for move, scores in matrix.items()
     ]
-    return record | {"groups": groups, "cross_check": checked}
+    lines = [
+        {"move": line.move.uci(), "san": board.san(line.move), **score_json(line.score)}
+        | {"pv": [move.uci() for move in line.pv]}
+        for line in outcome.lines
+    ]
+    verdict = analysis.verdict and verdict_json(analysis.verdict, analysis)
+    return record | {"groups": groups, "lines": lines, "cross_check": checked, "verdict": verdict}
 
 
 def show_suite(result: SuiteResult) -> None:
     seats = {f"{seat} {name}": result.by_seat[seat] for seat, name in enumerate(result.seats, 1)}
-    for heading, counts in (("Seat", seats), ("Strategy", result.by_strategy)):
+    for heading, counts in (("Seat", seats), ("Strategy", result.by_strategy | {"verdict": result.by_verdict})):
         table = terminal.table(heading, f">Solved of {result.positions}", ">Share")
         for name, count in counts.items():
             table.add_row(name, str(count), f"{count / result.positions:.0%}")
@@ -112,6 +130,7 @@ def _problem_json(problem: Problem, answers: Answers, seats: int) -> dict[str, A
         "moves": [answer.san if answer else None for answer in by_seat],
         "mates": [answer.mate if answer else None for answer in by_seat],
         "strategies": {name: answer.san for name, answer in answers.by_strategy.items()},
+        "verdict": answers.verdict.san,
     }
 
 
@@ -121,6 +140,7 @@ def suite_json(result: SuiteResult) -> dict[str, Any]:
         "positions": result.positions,
         "seats": [{"seat": seat, "name": name, "solved": result.by_seat[seat]} for seat, name in seats],
         "strategies": result.by_strategy,
+        "verdict": result.by_verdict,
         "results": [_problem_json(problem, answers, len(seats)) for problem, answers in result.details],
         "warnings": result.skipped,
     }

@@ -1,15 +1,31 @@
 """The `review` command."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from synergy.analysis.review.job import Review, run_review
+from synergy.analysis.review.job import Review, Reviewed, run_review
+from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.runner import Workers
-from synergy.cli import flags, terminal
+from synergy.cli import flags, review_view, terminal
 from synergy.formats.text import unused_name
 
 DEFAULT_SECONDS = 1
+
+
+def _show(done: Reviewed, review: Review) -> None:
+    terminal.say()
+    review_view.show_players(done.players)
+    if done.games > review_view.MOST_GAMES_SHOWN or len(done.players) > review_view.MOST_PLAYERS_SHOWN:
+        terminal.say("Only the first games and players are shown here. The page and --json have them all.")
+    written = " and ".join(str(path) for path in (review.pgn, review.html) if path)
+    terminal.say(f"Reviewed {done.games} game{'s' * (done.games != 1)}: {written}")
+    if done.left_out:
+        copied = " The PGN has them unchanged." if review.pgn else ""
+        terminal.say(f"Not reviewed: {done.left_out}, as warned above.{copied}")
+    if done.evals_replaced and review.pgn:
+        terminal.say(f"{done.evals_replaced} earlier [%eval] figures were replaced.")
 
 
 @click.command()
@@ -17,38 +33,54 @@ DEFAULT_SECONDS = 1
 @click.option("--pgn", type=flags.OUTPUT_FILE, help="The annotated games.")
 @click.option("--html", type=flags.OUTPUT_FILE, help="The page.")
 @flags.encoding
+@flags.chess960
 @flags.config
 @flags.time
 @flags.nodes
 @flags.depth
 @flags.jobs
 @flags.scheduler
+@flags.as_json
 def command(
     games: Path,
     pgn: Path | None,
     html: Path | None,
     encoding: str | None,
+    chess960: bool,
     config_file: str | None,
     seconds: float | None,
     nodes: int | None,
     depth: int | None,
     jobs: int | None,
     scheduler: str | None,
+    as_json: bool,
 ) -> None:
-    """Analyse the games of a PGN file, for 1 s a position unless told otherwise.
+    """Mark the errors in the games of a PGN file, and say how well each side played.
 
-    With neither --pgn nor --html, both are written beside GAMES.
+    It takes 1 s a position on average unless told otherwise. With neither --pgn nor --html, both are
+    written beside GAMES.
     """
     if not (pgn or html):
         pgn, html = (unused_name(games.with_name(f"{games.stem}-reviewed{suffix}")) for suffix in (".pgn", ".html"))
     config = flags.read_config(config_file)
     flags.check_outputs([pgn, html], [games, config.path])
-    review = Review(games, config, flags.limits(seconds, nodes, depth, DEFAULT_SECONDS), pgn, html, encoding)
+    limits = flags.limits(seconds, nodes, depth, DEFAULT_SECONDS)
+    review = Review(games, config, limits, pgn, html, encoding, chess960)
+    first_games: list[ReviewedGame] = []
+    records: list[dict[str, Any]] = []
+
+    def on_game(game: ReviewedGame) -> None:
+        if as_json:
+            records.append(review_view.game_json(game))
+        elif len(first_games) < review_view.MOST_GAMES_SHOWN:
+            first_games.append(game)
+
     with terminal.Bar() as progress:
-        done = run_review(review, Workers(jobs, scheduler), progress)
-    written = " and ".join(str(path) for path in (pgn, html) if path)
-    terminal.say(f"Reviewed {done.games} game{'s' * (done.games != 1)}: {written}")
-    if done.left_out:
-        terminal.say(f"Not reviewed: {done.left_out}, as warned above.{' The PGN has them unchanged.' if pgn else ''}")
-    if done.evals_replaced and pgn:
-        terminal.say(f"{done.evals_replaced} earlier [%eval] figures were replaced.")
+        done = run_review(review, Workers(jobs, scheduler), progress, on_game)
+    if as_json:
+        files = {"pgn": pgn and str(pgn), "html": html and str(html)}
+        terminal.print_json("review", {"games": records, **review_view.review_json(done), **files}, progress)
+        return
+    for game in first_games:
+        review_view.show_game(game)
+    _show(done, review)

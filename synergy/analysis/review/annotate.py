@@ -1,56 +1,58 @@
-"""Adds the council's findings to a game, beside what its owner wrote."""
+"""Adds a review to a game, beside what its owner wrote. Our remarks are signed, so a later review can replace them."""
 
-from collections.abc import Mapping
-from statistics import median
+import re
 
-import chess
 import chess.pgn
-from chess.engine import PovScore
 
+from synergy.analysis.review.summary import ReviewedGame, ReviewedMove
 from synergy.formats.pgn import set_eval
-from synergy.outcome import Outcome
 
-# By the expected score that the move gave away, where a win is 1.
-VERDICTS = (
-    (0.3, chess.pgn.NAG_BLUNDER, "Blunder"),
-    (0.2, chess.pgn.NAG_MISTAKE, "Mistake"),
-    (0.1, chess.pgn.NAG_DUBIOUS_MOVE, "Inaccuracy"),
+NAGS = {"inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE, "mistake": chess.pgn.NAG_MISTAKE, "blunder": chess.pgn.NAG_BLUNDER}
+OUR_LINE = "Synergy's line."
+OWN_MARK = " The move's mark is the annotator's."
+REMARK = re.compile(
+    r"\s*Synergy: (?:The only good move\.|(?P<mark>Inaccuracy|Mistake|Blunder)\. \S+ was better"
+    rf"(?:, and the only good move)?\.(?P<own>{OWN_MARK})?)".replace(" ", r"\s+")
 )
-MARKS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-BETTER_LINE = 8
 
 
-def _expectations(outcome: Outcome | None) -> dict[int, float]:
-    """Each seat's expected score for the side to move. Scouts search too briefly for theirs to count."""
-    ballots = outcome.decision.authority or outcome.ballots if outcome else ()
-    return {ballot.seat: wdl.expectation() for ballot in ballots if (wdl := ballot.wdl)}
+def _is_our_line(first: chess.pgn.ChildNode) -> bool:
+    """Not once the user has added to it."""
+    line = [first, *first.mainline()]
+    comments = [text for node in line for text in (*node.starting_comments, *node.comments)]
+    is_plain = all(not node.nags and len(node.variations) < 2 for node in line)
+    return is_plain and [" ".join(text.split()) for text in comments] == [OUR_LINE]
 
 
-def _loss(before: Outcome | None, after: Outcome | None, board: chess.Board) -> float:
-    """The board shows the position after the move. Each seat is compared with itself, as some are always hopeful."""
-    ours, theirs = _expectations(before), _expectations(after)
-    if outcome := board.outcome():
-        theirs = dict.fromkeys(ours, 0.5 if outcome.winner is None else 0)
-    return round(median([ours[seat] - (1 - theirs[seat]) for seat in ours if seat in theirs] or [0]), 6)
+def remove_earlier_review(game: chess.pgn.Game) -> None:
+    for node in list(game.mainline()):
+        for remark in REMARK.finditer(" ".join(node.comments)):
+            if remark["mark"] and not remark["own"]:
+                node.nags.discard(NAGS[remark["mark"].lower()])
+        if any(REMARK.search(text) for text in node.comments):
+            node.comments = [rest for text in node.comments if (rest := REMARK.sub("", text).strip())]
+        node.parent.variations[1:] = [first for first in node.parent.variations[1:] if not _is_our_line(first)]
 
 
-def annotate(game: chess.pgn.Game, decisions: Mapping[int, Outcome]) -> int:
-    """Returns how many [%eval] figures of the owner's were replaced."""
-    board, replaced = game.board(), 0
-    for ply, node in enumerate(list(game.mainline())):
-        before, after = decisions.get(ply), decisions.get(ply + 1)
-        better = before.pv[:BETTER_LINE] if before else ()
-        better_san = board.san(better[0]) if better and better[0] != node.move else None
-        board.push(node.move)
-        if after and after.score is not None:
-            replaced += set_eval(node, PovScore(after.score, board.turn))
-        loss = _loss(before, after, board) if better_san else 0
-        for least, nag, word in VERDICTS:
-            if loss >= least:
-                node.nags |= set() if node.nags & MARKS.keys() else {nag}
-                remark = f"{word}. {better_san} was better."
-                node.comments += [] if remark in " ".join(" ".join(node.comments).split()) else [remark]
-                if not node.parent.has_variation(better[0]):
-                    node.parent.add_line(better)
-                break
+def _add_mark(node: chess.pgn.ChildNode, move: ReviewedMove) -> None:
+    judged = move.judged
+    if judged.mark:
+        only = ", and the only good move" if judged.only_move else ""
+        whose = OWN_MARK if move.own_mark else ""
+        node.comments.append(f"Synergy: {judged.mark.title()}. {move.better} was better{only}.{whose}")
+        if not move.own_mark:
+            node.nags.add(NAGS[judged.mark])
+        if not node.parent.has_variation(judged.better[0]):
+            node.parent.add_line(judged.better).comments.append(OUR_LINE)
+    elif judged.only_move:
+        node.comments.append("Synergy: The only good move.")
+
+
+def annotate(game: chess.pgn.Game, reviewed: ReviewedGame) -> int:
+    """Returns how many earlier [%eval] figures were replaced."""
+    replaced = 0
+    for node, move in zip(list(game.mainline()), reviewed.moves, strict=True):
+        if score := reviewed.scores.get(move.ply + 1):
+            replaced += set_eval(node, score)
+        _add_mark(node, move)
     return replaced

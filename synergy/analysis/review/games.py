@@ -1,61 +1,94 @@
-"""The two passes over a PGN file: to find its positions, and to write it out with their results."""
+"""The two readings of a PGN file: to find its games, and to write it out with their reviews."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TextIO
 
-from synergy.analysis.review.annotate import annotate
-from synergy.analysis.review.store import GamePosition, Store
+import chess
+
+from synergy.analysis.review.annotate import annotate, remove_earlier_review
+from synergy.analysis.review.passes import findings_of
+from synergy.analysis.review.players import Players
+from synergy.analysis.review.records import MainLine
+from synergy.analysis.review.store import Store
+from synergy.analysis.review.summary import ReviewedGame, summarise
 from synergy.formats.pgn import GameError, ParsedGame, parse_game, raw_games
 from synergy.formats.source import TextFile
+from synergy.report.notices import Notices
 from synergy.report.pgn_games import shown_game
 from synergy.report.shown import ShownGame
 
 
-def _positions(parsed: ParsedGame) -> Iterator[GamePosition]:
-    for ply in range(len(parsed.moves) + any(parsed.position().board.generate_legal_moves())):
-        yield GamePosition(parsed.fen, parsed.chess960, " ".join(parsed.moves[:ply]))
+def _main_line(parsed: ParsedGame) -> MainLine:
+    return MainLine(parsed.fen, parsed.chess960, parsed.moves)
 
 
-def positions_in(
-    file: TextFile, on_fault: Callable[[str], None], warn: Callable[[str], None]
-) -> Iterator[GamePosition]:
+def games_in(file: TextFile, chess960: bool, notices: Notices) -> Iterator[MainLine]:
     for raw in raw_games(file):
         try:
-            parsed = parse_game(raw)
+            parsed = parse_game(raw, chess960)
         except GameError as error:
-            on_fault(f"{file.path.name}: {error}. It is not reviewed.")
+            notices.add(f"{file.path.name}: {error}. It is not reviewed.")
             continue
         for warning in parsed.warnings:
-            warn(f"{file.path.name}: {warning}.")
-        yield from _positions(parsed)
+            notices.add(f"{file.path.name}: {warning}.")
+        yield _main_line(parsed)
 
 
 class Writer:
-    def __init__(self, store: Store, seats: Sequence[str], pgn: TextIO | None) -> None:
-        self._store, self._seats, self._pgn = store, seats, pgn
-        self.reviewed = self.replaced = 0
+    """`arbiter` is the number of the seat that should have judged. `on_game` hears of each game as it is written."""
 
-    def games(self, file: TextFile) -> Iterator[ShownGame]:
-        """Writes the PGN as it goes. A game that cannot be reviewed is copied as it is."""
+    def __init__(
+        self,
+        store: Store,
+        seats: Sequence[str],
+        arbiter: int,
+        notices: Notices,
+        on_game: Callable[[ReviewedGame], None],
+    ) -> None:
+        self._store, self._seats, self._arbiter, self._notices, self._on_game = store, seats, arbiter, notices, on_game
+        self.players = Players()
+        self.reviewed = self.left_out = self.replaced = 0
+
+    def games(self, file: TextFile, chess960: bool, pgn: TextIO | None) -> Iterator[ShownGame]:
+        """Writes the PGN as it goes. A game that is not reviewed is copied as it is."""
         for raw in raw_games(file):
             try:
-                parsed = parse_game(raw)
-                game = parsed.game
-                decisions = {
-                    ply: outcome
-                    for ply, position in enumerate(_positions(parsed))
-                    if (outcome := self._store.get(position))
-                }
+                parsed = parse_game(raw, chess960)
             except GameError:
-                self._write(raw.text)
-                continue
-            shown = shown_game(game, self._seats)
-            shown.decisions = decisions
-            self.replaced += annotate(game, decisions)
-            self.reviewed += 1
-            self._write(parsed.text())
-            yield shown
+                parsed = None
+            if parsed and self._store.is_settled(_main_line(parsed)):
+                yield self._review(parsed)
+                text = parsed.text()
+            else:
+                if parsed:
+                    self._notices.add(
+                        f"{file.path.name}: {raw.name} was added or changed during the review. It is not reviewed."
+                    )
+                self.left_out += 1
+                text = raw.text
+            if pgn:
+                pgn.write(text + "\n\n")
 
-    def _write(self, text: str) -> None:
-        if self._pgn:
-            self._pgn.write(text + "\n\n")
+    def _review(self, parsed: ParsedGame) -> ShownGame:
+        game = _main_line(parsed)
+        remove_earlier_review(parsed.game)
+        reviewed = summarise(parsed, findings_of(game, self._store)[0])
+        shown = shown_game(parsed.game, self._seats)
+        shown.decisions, shown.scores = self._store.votes(game), reviewed.scores
+        shown.judged = {move.ply: move.judged for move in reviewed.moves}
+        shown.judge = " and ".join(dict.fromkeys(self._seats[seat - 1] for seat in reviewed.judges))
+        shown.phases = reviewed.phase_starts()
+        shown.totals = {colour: reviewed.totals(colour) for colour in chess.COLORS}
+        self.replaced += annotate(parsed.game, reviewed)
+        self.reviewed += 1
+        self.players.add(reviewed)
+        self._tell_of_gaps(parsed.raw.name, reviewed)
+        self._on_game(reviewed)
+        return shown
+
+    def _tell_of_gaps(self, name: str, reviewed: ReviewedGame) -> None:
+        if unscored := sum(move.scores is None for move in reviewed.moves):
+            self._notices.add(f"{name}: {unscored} of its moves are not judged, because no seat gave a score.")
+        if stand_ins := [f"seat {seat} ({self._seats[seat - 1]})" for seat in reviewed.judges if seat != self._arbiter]:
+            arbiter = f"seat {self._arbiter} ({self._seats[self._arbiter - 1]})"
+            self._notices.add(f"{name}: where {arbiter} gave no score, {' and '.join(stand_ins)} judged in its place.")

@@ -1,31 +1,35 @@
-"""A whole review: search every position that is still to do, then write the games and the page."""
+"""A whole review: run every search that is still to do, then write the games and the page."""
 
 import contextlib
 import sqlite3
 from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from synergy import options
-from synergy.analysis.review.games import Writer, positions_in
-from synergy.analysis.review.store import VERSION, GamePosition, Store
-from synergy.batch import worker
+from synergy.analysis.judge import JUDGING
+from synergy.analysis.review.games import Writer, games_in
+from synergy.analysis.review.passes import Passes
+from synergy.analysis.review.store import VERSION, Store
+from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.resume import council_facts, engines_digest, fingerprint, unfinished_work
-from synergy.batch.runner import Batch, Workers, for_batch
-from synergy.config.records import Config
+from synergy.batch.runner import Workers, for_batch
+from synergy.config.records import Config, numbers_in_use
 from synergy.errors import SynergyError
+from synergy.formats.lock import locked
 from synergy.formats.source import TextFile
 from synergy.formats.text import back_up, replacing
 from synergy.model import Limits
-from synergy.outcome import Outcome
 from synergy.progress import Progress
 from synergy.report.notices import Notices
 from synergy.report.page import write_report
+from synergy.report.shown import PlayerTotals
 
 
 @dataclass(frozen=True)
 class Review:
-    """The games to go over, and where the results go."""
+    """The games to go over, and where the results go. The limits are those of an average position."""
 
     games: Path
     config: Config
@@ -33,6 +37,7 @@ class Review:
     pgn: Path | None
     html: Path | None
     encoding: str | None = None
+    chess960: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,54 +45,49 @@ class Reviewed:
     games: int
     left_out: int
     evals_replaced: int
+    players: Sequence[PlayerTotals]
+    warnings: Sequence[str]
 
 
-async def _search(task: tuple[Config, Limits, GamePosition]) -> Outcome:
-    config, limits, position = task
-    async with worker.borrowed(config) as council:
-        # A counted search starts from a clean hash, so that it does not depend on which worker had what before.
-        return await council.analyse(position.position(), limits, fresh=limits.movetime is None)
-
-
-def run_review(review: Review, workers: Workers, progress: Progress) -> Reviewed:
-    config, limits, notices = for_batch(review.config), review.limits, Notices(progress)
-    terms = fingerprint(str(review.games.resolve()), council_facts(config), limits)
-    with workers.open(config.seats_in_use(), progress, config.settings()[options.THREADS]) as batch:
-        digest = engines_digest(config.seats_in_use(), batch.names_of(config.seats_in_use()))
-        file = unfinished_work(f"review-{VERSION}-{terms}", digest, ".sqlite")
+def run_review(
+    review: Review, workers: Workers, progress: Progress, on_game: Callable[[ReviewedGame], None] = lambda _: None
+) -> Reviewed:
+    """`on_game` gets each game in the file's order, once all the searches have ended."""
+    config, notices = for_batch(review.config).with_options(JUDGING), Notices(progress)
+    seats, terms = config.seats_in_use(), fingerprint(str(review.games.resolve()), council_facts(config), review.limits)
+    with locked(review.pgn, review.html), workers.open(seats, progress, config.settings()[options.THREADS]) as batch:
+        file = unfinished_work(f"review-{VERSION}-{terms}", engines_digest(seats, batch.names_of(seats)), ".sqlite")
         try:
-            with contextlib.closing(Store(file)) as store:
-                _search_all(review, batch, store, notices)
-                writer = _write(review, store, notices, progress)
+            with locked(file, job="this review"), contextlib.closing(Store(file)) as store:
+                passes = Passes(config, review.limits, batch, store)
+                passes.first(*_plan(review, store, notices, progress))
+                passes.second()
+                arbiter = numbers_in_use(len(config.seats), config.settings())[-1]
+                writer = Writer(store, [seat.name for seat in config.seats], arbiter, notices, on_game)
+                _write(review, writer, notices, progress)
                 store.discard()
         except sqlite3.Error as error:
             raise SynergyError(f"the work cannot be kept in {file}: {error}. Free some space, or delete it.") from None
-    return Reviewed(writer.reviewed, notices.count, writer.replaced)
+    return Reviewed(writer.reviewed, writer.left_out, writer.replaced, writer.players.totals(), notices.for_page())
 
 
-def _search_all(review: Review, batch: Batch, store: Store, notices: Notices) -> None:
-    games = TextFile(review.games, review.encoding, batch.progress.warn)
-    total, done = store.plan(positions_in(games, notices.add, batch.progress.warn))
+def _plan(review: Review, store: Store, notices: Notices, progress: Progress) -> tuple[int, int]:
+    total, done = store.plan(games_in(TextFile(review.games, review.encoding, notices.add), review.chess960, notices))
     if not total:
         store.discard()
         raise SynergyError(f"{review.games} holds no game that can be reviewed.")
     if done:
-        batch.progress.note(f"Going on from {done} of {total} positions.")
-    batch.progress.begin("Positions", total, done)
-    tasks = ((for_batch(review.config), review.limits, position) for position in store.waiting())
-    for (_, _, position), outcome in batch.results(_search, tasks):
-        store.put(position, outcome)
-        batch.progress.advance()
+        progress.note(f"Going on from {done} of {total} positions.")
+    return total, done
 
 
-def _write(review: Review, store: Store, notices: Notices, progress: Progress) -> Writer:
-    pgn, games = review.pgn, TextFile(review.games, review.encoding)
+def _write(review: Review, writer: Writer, notices: Notices, progress: Progress) -> None:
+    pgn = review.pgn
     if pgn and pgn.is_file() and pgn.stat().st_size:
         progress.note(f"The earlier {pgn} is kept as {back_up(pgn)}")
     with replacing(pgn) if pgn else contextlib.nullcontext() as stream:
-        writer = Writer(store, [seat.name for seat in review.config.seats], stream)
+        games = writer.games(TextFile(review.games, review.encoding), review.chess960, stream)
         if review.html:
-            write_report(review.html, review.games.name, writer.games(games), notices.for_page, progress)
+            write_report(review.html, review.games.name, games, notices.for_page, progress, writer.players.totals)
         else:
-            deque(writer.games(games), maxlen=0)
-    return writer
+            deque(games, maxlen=0)

@@ -1,65 +1,107 @@
-"""The positions of a review and their results, on disk: memory stays flat, and Ctrl-C loses nothing."""
+"""The games of a review and what was found in them, on disk: memory stays flat, and Ctrl-C loses little."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
+from chess.engine import Cp, Mate
+
+from synergy.analysis.review.records import FirstLook, MainLine, SecondLook
+from synergy.batch.resume import fingerprint
 from synergy.formats.journal_reader import StoredOutcome
-from synergy.journal import outcome_json
+from synergy.model import Line
 from synergy.outcome import Outcome
-from synergy.position import Position
 
 # Part of the file's name: unfinished work of another version is not mixed in.
-VERSION = 2
-PAGE = 200
+VERSION = 3
+PAGE = 50
+TABLES = """
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS game (key TEXT UNIQUE, main_line TEXT, positions INTEGER, settled INTEGER DEFAULT 0);
+CREATE TABLE IF NOT EXISTS position (game TEXT, ply INTEGER, record TEXT, vote TEXT, UNIQUE (game, ply));
+CREATE TABLE IF NOT EXISTS second_look (game TEXT, ply INTEGER, record TEXT, UNIQUE (game, ply));
+"""
 
 
-class GamePosition(NamedTuple):
-    """A position with the moves that led to it, since a repetition changes its worth."""
+def _packed(line: Line) -> list[Any]:
+    return [line.score.score(), line.score.mate(), line.pv]
 
-    fen: str | None
-    chess960: bool
-    moves: str
 
-    def position(self) -> Position:
-        return Position.reached(self.fen, self.chess960, self.moves.split())
+def _unpacked(fields: Sequence[Any]) -> Line:
+    centipawns, mate, pv = fields
+    return Line(Cp(centipawns) if mate is None else Mate(mate), tuple(pv))
 
 
 class Store:
+    """A game is known by its moves, so the file may be edited between two runs."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._base = sqlite3.connect(path)
-        self._base.execute("PRAGMA synchronous = OFF")
-        self._base.execute("CREATE TABLE IF NOT EXISTS position (key TEXT UNIQUE, record TEXT)")
+        self._base.executescript(TABLES)
 
-    def plan(self, positions: Iterable[GamePosition]) -> tuple[int, int]:
-        """How many there are, and how many of them are done."""
+    def plan(self, games: Iterable[MainLine]) -> tuple[int, int]:
+        """How many positions they have, and how many of those have had their first look."""
         with self._base:
-            self._base.execute("DELETE FROM position WHERE record IS NULL")
-            self._base.executemany(
-                "INSERT OR IGNORE INTO position (key) VALUES (?)", ([json.dumps(position)] for position in positions)
-            )
-        total, done = self._base.execute("SELECT count(*), count(record) FROM position").fetchone()
+            self._base.execute("DELETE FROM game")
+            rows = ((fingerprint(*game), json.dumps(game), game.searchable()) for game in games)
+            self._base.executemany("INSERT OR IGNORE INTO game (key, main_line, positions) VALUES (?, ?, ?)", rows)
+        (total,) = self._base.execute("SELECT coalesce(sum(positions), 0) FROM game").fetchone()
+        (done,) = self._base.execute("SELECT count(*) FROM position JOIN game ON game = key").fetchone()
         return total, done
 
-    def waiting(self) -> Iterator[GamePosition]:
-        query, last = "SELECT rowid, key FROM position WHERE record IS NULL AND rowid > ? ORDER BY rowid LIMIT ?", 0
+    def unsettled(self) -> Iterator[tuple[MainLine, int]]:
+        """Each with the number of its positions."""
+        query = "SELECT rowid, main_line, positions FROM game WHERE NOT settled AND rowid > ? ORDER BY rowid LIMIT ?"
+        last = 0
         while rows := self._base.execute(query, (last, PAGE)).fetchall():
             last = rows[-1][0]
-            yield from (GamePosition(*json.loads(key)) for _, key in rows)
+            for _, text, positions in rows:
+                fen, chess960, moves = json.loads(text)
+                yield MainLine(fen, chess960, tuple(moves)), positions
 
-    def put(self, position: GamePosition, outcome: Outcome) -> None:
-        record = outcome_json(outcome)
+    def settle(self, game: MainLine) -> None:
         with self._base:
-            self._base.execute(
-                "UPDATE position SET record = ? WHERE key = ?", (json.dumps(record), json.dumps(position))
-            )
+            self._base.execute("UPDATE game SET settled = 1 WHERE key = ?", [fingerprint(*game)])
 
-    def get(self, position: GamePosition) -> Outcome | None:
-        row = self._base.execute("SELECT record FROM position WHERE key = ?", [json.dumps(position)]).fetchone()
-        return StoredOutcome.model_validate_json(row[0]).outcome(position.position()) if row and row[0] else None
+    def is_settled(self, game: MainLine) -> bool:
+        return bool(self._base.execute("SELECT 1 FROM game WHERE key = ? AND settled", [fingerprint(*game)]).fetchone())
+
+    def put_first(self, game: MainLine, found: Mapping[int, tuple[FirstLook, dict[str, Any]]]) -> None:
+        with self._base:
+            for ply, (look, vote) in found.items():
+                record = [look.judge, look.line and _packed(look.line), look.proposals, look.runners_up]
+                # The game has the moves. With each vote, they would grow with the square of its length.
+                row = fingerprint(*game), ply, json.dumps(record), json.dumps(vote | {"moves": []})
+                self._base.execute("INSERT OR REPLACE INTO position VALUES (?, ?, ?, ?)", row)
+
+    def put_second(self, game: MainLine, ply: int, look: SecondLook) -> None:
+        row = fingerprint(*game), ply, json.dumps([look.judge, [_packed(line) for line in look.lines]])
+        with self._base:
+            self._base.execute("INSERT OR REPLACE INTO second_look VALUES (?, ?, ?)", row)
+
+    def _rows(self, table: str, column: str, game: MainLine) -> Iterator[tuple[int, Any]]:
+        query = f"SELECT ply, {column} FROM {table} WHERE game = ? ORDER BY ply"
+        return ((ply, json.loads(text)) for ply, text in self._base.execute(query, [fingerprint(*game)]).fetchall())
+
+    def first_looks(self, game: MainLine) -> dict[int, FirstLook]:
+        return {
+            ply: FirstLook(judge, line and _unpacked(line), tuple(proposals), tuple(runners_up))
+            for ply, (judge, line, proposals, runners_up) in self._rows("position", "record", game)
+        }
+
+    def second_looks(self, game: MainLine) -> dict[int, SecondLook]:
+        rows = self._rows("second_look", "record", game)
+        return {ply: SecondLook(judge, tuple(map(_unpacked, lines))) for ply, (judge, lines) in rows}
+
+    def votes(self, game: MainLine) -> dict[int, Outcome]:
+        position, votes = game.position(0), {}
+        for ply, record in self._rows("position", "vote", game):
+            position.follow(game.moves[:ply])
+            votes[ply] = StoredOutcome.model_validate(record).outcome(position)
+        return votes
 
     def close(self) -> None:
         self._base.close()

@@ -1,0 +1,98 @@
+"""The strongest seat scores positions and moves, and the others only propose them.
+
+A move is scored by playing it and searching the reply, which works on engines that ignore `searchmoves` too.
+"""
+
+from dataclasses import replace
+
+import chess
+from chess.engine import Cp, Mate, Score
+
+from synergy import options
+from synergy.council import SHORTEST_TURN, Council, Values
+from synergy.errors import SeatError
+from synergy.model import Ballot, Limits, Line
+from synergy.position import Position
+from synergy.scores import before_move
+from synergy.seats.order import Order
+from synergy.seats.seat import Seat
+from synergy.seats.turn import Turn
+
+# The options of a council that judges: its arbiter gets every thread and nearly all the hash, for one line.
+JUDGING: Values = {options.STRATEGY: "arbiter", options.MULTIPV: 1}
+TRIES = 2
+LONGEST_LINE = 16
+
+
+def part_of(limits: Limits, share: float, plies_less: int = 0) -> Limits:
+    """A share of the time and the nodes. Depth cannot be shared, so it is only lowered."""
+    return Limits(
+        movetime=limits.movetime and limits.movetime * share,
+        nodes=limits.nodes and max(round(limits.nodes * share), 1),
+        depth=limits.depth and max(limits.depth - plies_less, 1),
+    )
+
+
+def order_for(limits: Limits) -> Order:
+    return Order(limits.movetime and max(limits.movetime, SHORTEST_TURN), limits.depth, limits.nodes)
+
+
+def score_by_the_rules(board: chess.Board) -> Score | None:
+    """The side to move's score where the game is over, or a draw can be claimed."""
+    if board.is_checkmate():
+        return Mate(0)
+    drawn = board.is_game_over() or board.halfmove_clock >= 100 or board.is_repetition(3)
+    return Cp(0) if drawn else None
+
+
+def through(move: str, reply: Line) -> Line:
+    """A move's line, from the line of the position after it."""
+    return Line(before_move(reply.score), (move, *reply.pv)[:LONGEST_LINE], reply.depth + 1)
+
+
+class Judge:
+    """The council's arbiter. Once it has twice given no score for one position, a stand-in takes its place for good.
+
+    The council should have the options `JUDGING`. With `fresh`, the first search empties every seat's hash.
+    """
+
+    def __init__(self, council: Council, fresh: bool = False) -> None:
+        self.council, self._fresh = council, fresh
+        self._bench = council.pool.stand_ins()
+
+    @property
+    def seat(self) -> Seat:
+        return self._bench[0]
+
+    async def search(self, position: Position, limits: Limits) -> Ballot:
+        """It has a score unless no seat gives one. Raises SeatError if none even gives a move."""
+        unscored = None
+        for seat in self._bench:
+            for attempt in range(TRIES):
+                # Some engines print nothing in a very short search, and a busy machine can leave them no time at all.
+                ballot = await self._ask(seat, position, part_of(limits, 1 + 9 * attempt))
+                if ballot and ballot.line:
+                    self._bench = [seat, *(other for other in self._bench if other is not seat)]
+                    return replace(ballot, line=replace(ballot.line, pv=ballot.line.pv[:LONGEST_LINE]), alternatives=())
+                unscored = unscored or ballot
+        if unscored is None:
+            faults = "; ".join(f"{seat.label} {seat.last_fault}" for seat in self._bench if seat.last_fault)
+            remedy = faults or "Allow more time, or run `synergy doctor`."
+            raise SeatError(f"no seat gave a move in {position.board.fen()}. {remedy}")
+        return unscored
+
+    async def score_move(self, position: Position, move: chess.Move, limits: Limits) -> Line | None:
+        """The line starts with the move, and the score is its player's."""
+        after = position.after(move)
+        ruled = score_by_the_rules(after.board)
+        reply = (await self.search(after, limits)).line if ruled is None else Line(ruled, ())
+        return reply and through(move.uci(), reply)
+
+    async def _ask(self, seat: Seat, position: Position, limits: Limits) -> Ballot | None:
+        fresh, self._fresh = self._fresh, False
+        turn = await self.council.ask(seat, position, order_for(limits), fresh)
+        ballot = turn.ballot() if turn else None
+        if ballot and isinstance(turn, Turn) and (favourite := turn.transcript.favourite):
+            # Not the `bestmove`: a weakened engine picks a worse one on purpose, and may give it no score.
+            return turn.transcript.ballot(seat.number, favourite, position, seat.config.calibration, None) or ballot
+        return ballot

@@ -1,0 +1,148 @@
+"""A review's two kinds of task, as the workers run them.
+
+A counted task starts from a clean hash, so that its result does not depend on which worker had what before.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+import chess
+
+from synergy.analysis.judge import JUDGING, Judge, order_for, part_of, through
+from synergy.analysis.review import marks
+from synergy.analysis.review.budget import PROBE_SHARE, first_pass_shares
+from synergy.analysis.review.records import FirstLook, MainLine, SecondLook
+from synergy.analysis.verdict import Schedule, reach_verdict
+from synergy.batch import worker
+from synergy.clock import now
+from synergy.config.records import Config
+from synergy.formats.notation import win_percent
+from synergy.journal import outcome_json
+from synergy.model import Ballot, Limits, Line
+from synergy.options import STRATEGY
+from synergy.outcome import Absence, Outcome
+from synergy.position import Position
+from synergy.scores import PIECE_VALUES
+from synergy.voting.groups import led_by
+from synergy.voting.ranking import ranked_lines
+
+SECOND_LOOK = Schedule(0.15, (0.06, 0.14, 0.65))
+RUNNERS_UP = 2
+PROPOSERS_PLIES_LESS, PROBE_PLIES_LESS = 4, 6
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Neighbouring positions of a game, for the first pass. The limits are those of an average position."""
+
+    config: Config
+    limits: Limits
+    game: MainLine
+    plies: range
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A move that gets a second look, with the moves to hold against it. The limits are this task's own."""
+
+    config: Config
+    limits: Limits
+    game: MainLine
+    ply: int
+    rivals: tuple[str, ...]
+
+
+async def _vote(judge: Judge, position: Position, limits: Limits) -> Outcome:
+    """The judge's move, with the other seats' ballots beside it."""
+    council, began = judge.council, now()
+    own_share, proposers_share = first_pass_shares(limits, len(council.seats) - 1)
+    own = await judge.search(position, part_of(limits, own_share))
+    ballots, absent = [], []
+    brief = order_for(part_of(limits, proposers_share, PROPOSERS_PLIES_LESS))
+    for seat in council.seats:
+        turn = None if seat.number == own.seat else await council.ask(seat, position, brief)
+        if ballot := own if seat.number == own.seat else turn and turn.ballot():
+            ballots.append(ballot)
+        else:
+            why = "cannot play Chess960" if not seat.can_follow(position) else "failed" if seat.last_fault else "no move"
+            absent.append(Absence(seat.number, why))
+    decision = replace(led_by(own, ballots, "arbiter", "it judges, and the others propose"), authority=(own,))
+    return Outcome(
+        position=position.snapshot(),
+        limits=limits,
+        strategy=str(JUDGING[STRATEGY]),
+        seats=council.pool.names,
+        decision=decision,
+        lines=ranked_lines(decision, ballots, 1, position.board),
+        ballots=tuple(ballots),
+        absent=tuple(absent),
+        seconds=now() - began,
+    )
+
+
+def _is_obvious(board: chess.Board, move: chess.Move) -> bool:
+    """Taking back, taking what hangs or is worth more, and getting out of check earn no praise."""
+    if board.is_check():
+        return True
+    taken, taker = board.piece_type_at(move.to_square), board.piece_type_at(move.from_square)
+    if not (taken and taker and board.is_capture(move)):
+        return False
+    takes_back = bool(board.move_stack) and board.peek().to_square == move.to_square
+    hangs = not board.is_attacked_by(not board.turn, move.to_square)
+    return takes_back or hangs or PIECE_VALUES[taken] > PIECE_VALUES[taker]
+
+
+async def _runners_up(
+    judge: Judge, position: Position, best: Ballot, proposals: list[chess.Move], limits: Limits
+) -> tuple[str, ...]:
+    """Nothing, as soon as a second good move turns up. That is usually one of the first few tried."""
+    if best.score is None or win_percent(best.score) < marks.MISTAKE or _is_obvious(position.board, best.move):
+        return ()
+    lines: list[Line] = []
+    for move in dict.fromkeys([*proposals, *position.board.legal_moves]):
+        if move != best.move:
+            line = await judge.score_move(position, move, part_of(limits, PROBE_SHARE, PROBE_PLIES_LESS))
+            if line is None or marks.loss(best.score, line.score) < marks.MISTAKE:
+                return ()
+            lines.append(line)
+    lines.sort(key=lambda line: line.score, reverse=True)
+    return tuple(line.pv[0] for line in lines[:RUNNERS_UP])
+
+
+def _may_be_only_move(best: Ballot, played: str, reply: Line | None) -> bool:
+    """Where another move was played and did no harm, there were two good ones."""
+    if best.move.uci() == played or reply is None or best.score is None:
+        return True
+    return marks.loss(best.score, through(played, reply).score) >= marks.INACCURACY
+
+
+async def go_over(stretch: Stretch) -> dict[int, tuple[FirstLook, dict[str, Any]]]:
+    """Each position with its vote. Backwards, so that the judge's hash knows where the game's moves lead."""
+    game, found, reply = stretch.game, {}, None
+    async with worker.borrowed(stretch.config) as council:
+        judge = Judge(council, fresh=stretch.limits.movetime is None)
+        position = game.position(stretch.plies[-1])
+        for ply in reversed(stretch.plies):
+            position.follow(game.moves[:ply])
+            vote = await _vote(judge, position, stretch.limits)
+            best, runners_up = vote.decision.winner, tuple[str, ...]()
+            favoured = Counter(ballot.move for ballot in reversed(vote.ballots) if ballot.move != best.move)
+            proposals = [move for move, _ in favoured.most_common()]
+            if ply < len(game.moves) and _may_be_only_move(best, game.moves[ply], reply):
+                runners_up = await _runners_up(judge, position, best, proposals, stretch.limits)
+            # In our own spelling, since engines differ in how they write castling.
+            reply = best.line and Line(best.line.score, tuple(move.uci() for move in best.pv or [best.move]))
+            first = FirstLook(best.seat, reply, tuple(move.uci() for move in proposals), runners_up)
+            found[ply] = first, outcome_json(vote)
+    return found
+
+
+async def look_again(doubt: Doubt) -> SecondLook:
+    position, played = doubt.game.position(doubt.ply), chess.Move.from_uci(doubt.game.moves[doubt.ply])
+    moves = [played, *map(chess.Move.from_uci, doubt.rivals)]
+    async with worker.borrowed(doubt.config) as council:
+        judge = Judge(council, fresh=doubt.limits.movetime is None)
+        verdict = await reach_verdict(judge, position, moves, doubt.limits, kept=[played], schedule=SECOND_LOOK)
+    finalists = [each for each in verdict.candidates if each.rounds == verdict.best.rounds] if verdict else []
+    return SecondLook(judge.seat.number, tuple(each.line for each in finalists))

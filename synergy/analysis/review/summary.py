@@ -1,0 +1,133 @@
+"""What happened in one game: each move's judgement, the turning points, and each side's totals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import chess
+import chess.pgn
+from chess.engine import PovScore, Score
+
+from synergy.analysis.review import marks
+from synergy.analysis.review.clocks import seconds_used
+from synergy.analysis.review.findings import Findings
+from synergy.analysis.review.phases import PHASES, phases_of
+from synergy.formats.notation import numbered, win_percent
+from synergy.formats.pgn import ParsedGame
+from synergy.position import playable_pv
+from synergy.report.pgn_games import GLYPHS
+from synergy.report.shown import JudgedMove, Phase, Totals
+
+# From this Win%, about 1.7 pawns, a side is clearly ahead.
+AHEAD = 65
+MOST_TURNING_POINTS = 3
+BETTER_LINE = 8
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """`scores` are its player's: with the best move, and with this one. `own_mark` is the user's, such as `!?`."""
+
+    ply: int
+    board: chess.Board
+    move: chess.Move
+    phase: Phase
+    scores: tuple[Score, Score] | None
+    judged: JudgedMove
+    weight: float
+    own_mark: str
+
+    @property
+    def name(self) -> str:
+        return numbered(self.board, self.board.san(self.move))
+
+    @property
+    def better(self) -> str | None:
+        """In SAN, unless the move was the best."""
+        line = self.judged.better
+        return self.board.san(line[0]) if line and line[0] != self.move else None
+
+
+@dataclass(frozen=True)
+class ReviewedGame:
+    """`scores` go by the position's ply. `judges` are the numbers of the seats that gave them."""
+
+    number: int
+    names: dict[chess.Color, str]
+    result: str
+    moves: Sequence[ReviewedMove]
+    scores: dict[int, PovScore]
+    judges: Sequence[int]
+
+    def moves_of(self, colour: chess.Color, phase: Phase | None = None) -> list[ReviewedMove]:
+        return [move for move in self.moves if move.board.turn == colour and phase in (None, move.phase)]
+
+    def totals(self, colour: chess.Color, phase: Phase | None = None) -> Totals:
+        moves = self.moves_of(colour, phase)
+        scored = [move for move in moves if move.scores]
+        accuracies = [marks.move_accuracy(move.judged.loss) for move in scored]
+        given, only = [move.judged.mark for move in moves], [move.judged.only_move for move in moves]
+        seconds = [move.judged.seconds for move in moves if move.judged.seconds is not None]
+        return Totals(
+            moves=len(moves),
+            accuracy=marks.game_accuracy(accuracies, [move.weight for move in scored]) if scored else None,
+            average_loss=fmean(marks.centipawn_loss(*move.scores) for move in moves if move.scores) if scored else None,
+            inaccuracies=given.count("inaccuracy"),
+            mistakes=given.count("mistake"),
+            blunders=given.count("blunder"),
+            only_moves_found=only.count("found"),
+            only_moves_missed=only.count("missed"),
+            seconds=sum(seconds) if seconds else None,
+        )
+
+    def phase_starts(self) -> dict[Phase, int]:
+        phases = [move.phase for move in self.moves]
+        return {phase: phases.index(phase) for phase in PHASES if phase in phases}
+
+
+def _standing(score: Score) -> int:
+    return (win_percent(score) >= AHEAD) - (win_percent(-score) >= AHEAD)
+
+
+def _with_turning_points(moves: list[ReviewedMove]) -> list[ReviewedMove]:
+    """The worst of the mistakes and blunders that changed who is clearly ahead."""
+    errors = (move for move in moves if move.judged.mark in ("mistake", "blunder"))
+    changes = [move for move in errors if move.scores and _standing(move.scores[0]) != _standing(move.scores[1])]
+    for move in sorted(changes, key=lambda move: -move.judged.loss)[:MOST_TURNING_POINTS]:
+        moves[move.ply] = replace(move, judged=replace(move.judged, turning_point=True))
+    return moves
+
+
+def summarise(parsed: ParsedGame, findings: Findings) -> ReviewedGame:
+    """The game's own marks count as the user's."""
+    game, board = parsed.game, parsed.game.board()
+    boards = [board.copy(stack=False)]
+    for move in game.mainline_moves():
+        board.push(move)
+        boards.append(board.copy(stack=False))
+    lines, phases = findings.best_lines(), phases_of(boards)
+    scores = {ply: PovScore(line.score, boards[ply].turn) for ply, line in enumerate(lines) if line}
+    weights = marks.volatility([win_percent(scores[ply].white()) if ply in scores else 50 for ply in range(len(lines))])
+    moves = []
+    each_move = zip(game.mainline(), findings.scores_of_moves(), seconds_used(game), strict=True)
+    for ply, (node, pair, seconds) in enumerate(each_move):
+        mark, best = pair and marks.mark_for(*pair), lines[ply]
+        judged = JudgedMove(
+            loss=marks.loss(*pair) if pair else 0,
+            mark=mark,
+            better=playable_pv(boards[ply], best.pv[:BETTER_LINE]) if best else (),
+            only_move=findings.only_move(ply, mark),
+            seconds=seconds,
+        )
+        own_mark = "".join(GLYPHS.get(nag, "") for nag in sorted(node.nags))
+        moves.append(ReviewedMove(ply, boards[ply], node.move, phases[ply], pair, judged, weights[ply], own_mark))
+    if not any(board.generate_legal_moves()):
+        del scores[len(moves)]
+    names = {colour: _player(game.headers, colour) for colour in chess.COLORS}
+    judges = sorted({look.judge for look in findings.first} | {look.judge for look in findings.second.values()})
+    return ReviewedGame(parsed.raw.number, names, game.headers["Result"], _with_turning_points(moves), scores, judges)
+
+
+def _player(headers: chess.pgn.Headers, colour: chess.Color) -> str:
+    tag = chess.COLOR_NAMES[colour].title()
+    return headers[tag].strip() if headers.get(tag, "").strip("? ") else tag
