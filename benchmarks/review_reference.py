@@ -18,6 +18,7 @@ PLIES, MOVES_SEEN, PLAYERS_NODES = 70, 6, 4000
 # How far, in centipawns, a player misjudges each move that he sees. Now and then he is careless.
 USUAL_ERROR, CARELESS_ERROR, CARELESS_SHARE = 25, 150, 0.1
 RESIGNS_AT = Cp(-700)
+REFERENCE_NODES = 160_000
 
 
 def play(engine: SimpleEngine, dice: random.Random) -> chess.pgn.Game:
@@ -76,7 +77,7 @@ def main() -> None:
     parser.add_argument("engine")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=6)
-    parser.add_argument("--nodes", type=int, default=160_000)
+    parser.add_argument("--nodes", type=int, default=REFERENCE_NODES)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop after this long")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ def position_from_text(text: str, chess960: bool, warn: Warn) -> Position:
     """The position of a FEN, or the one after moves such as `1. e4 e5 2. Nf3`. Raises PositionError."""
     if text in ("", "startpos"):
         return Position(None, chess960)
-    has_tags = text.startswith("[") and not text.upper().startswith("[FEN") or re.search(r'"\]\s*\S', text)
+    has_tags = (text.startswith("[") and not text.upper().startswith("[FEN")) or re.search(r'"\]\s*\S', text)
     if has_tags or (FIRST_MOVE.match(text) and not RANKS.search(re.sub(r"\{[^{}]*\}", "", text))):
         parsed = parse_moves(text, chess960)
         position, warnings = parsed.position(), list(parsed.warnings)

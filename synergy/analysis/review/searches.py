@@ -65,7 +65,9 @@ async def _vote(judge: Judge, position: Position, limits: Limits) -> Outcome:
         if ballot := own if seat.number == own.seat else turn and turn.ballot():
             ballots.append(ballot)
         else:
-            why = "cannot play Chess960" if not seat.can_follow(position) else "failed" if seat.last_fault else "no move"
+            why = (
+                "cannot play Chess960" if not seat.can_follow(position) else "failed" if seat.last_fault else "no move"
+            )
             absent.append(Absence(seat.number, why))
     decision = replace(led_by(own, ballots, "arbiter", "it judges, and the others propose"), authority=(own,))
     return Outcome(

@@ -1,0 +1,89 @@
+"""How right a review is, against a far deeper search, and beside its judge alone on the same nodes.
+
+python -m benchmarks.review_reference FOLDER ENGINE
+python -m benchmarks.review FOLDER SEAT... ENGINE
+"""
+
+import argparse
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from chess.engine import Score
+
+from benchmarks.harness import council_file
+from benchmarks.review_reference import REFERENCE_NODES, games_in, searched
+from synergy.analysis.review import marks
+from synergy.analysis.review.job import Review, run_review
+from synergy.analysis.review.summary import ReviewedGame
+from synergy.batch.runner import Workers
+from synergy.config.loader import load_config
+from synergy.formats.notation import win_percent
+from synergy.model import Limits
+from synergy.progress import Progress
+from synergy.scores import before_move
+
+SERIOUS = ("mistake", "blunder")
+
+
+class Move(NamedTuple):
+    """Its player's Win% before it, the points that it lost, and its mark."""
+
+    chances: float
+    loss: float
+    mark: str | None
+
+
+def plain_review(folder: Path, searches: Sequence[Sequence[tuple[Score, str]]]) -> list[Move]:
+    """One search a position. A move that the engine would play itself loses nothing."""
+    moves = []
+    for game, row in zip(games_in(folder), searches, strict=True):
+        for played, ((best, choice), (reply, _)) in zip(game.mainline_moves(), pairwise(row), strict=True):
+            after = best if choice == played.uci() else before_move(reply)
+            moves.append(Move(win_percent(best), marks.loss(best, after), marks.mark_for(best, after)))
+    return moves
+
+
+def council_review(folder: Path, seats: Sequence[str], nodes: int, jobs: int | None) -> list[Move]:
+    games: list[ReviewedGame] = []
+    with council_file(seats, Hash=16) as file:
+        review = Review(folder / "games.pgn", load_config(file), Limits(nodes=nodes), None, None)
+        run_review(review, Workers(jobs), progress := Progress(), games.append)
+    print(*progress.health.sentences(), sep="\n")
+    moves = (move for game in games for move in game.moves)
+    return [Move(win_percent(move.scores[0]), move.judged.loss, move.judged.mark) for move in moves if move.scores]
+
+
+def report(name: str, found: Sequence[Move], reference: Sequence[Move]) -> tuple[float, float]:
+    pairs = list(zip(found, reference, strict=True))
+    in_chances = fmean(abs(ours.chances - deep.chances) for ours, deep in pairs)
+    in_loss = fmean(abs(ours.loss - deep.loss) for ours, deep in pairs)
+    given = [deep.mark for ours, deep in pairs if ours.mark in SERIOUS]
+    deserved = [ours.mark for ours, deep in pairs if deep.mark in SERIOUS]
+    print(
+        f"{name}: off by {in_chances:.2f} points in a position's Win%, and {in_loss:.2f} in a move's loss. "
+        f"Of {len(given)} ? and ?? in {len(pairs)} moves, the reference gives {given.count(None)} no mark and "
+        f"{given.count('inaccuracy')} only ?!. Of its own {len(deserved)}, {deserved.count(None)} get no mark."
+    )
+    return in_chances, in_loss
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("seats", nargs="+", help="the last is the judge, and gave the reference")
+    parser.add_argument("--nodes", type=int, default=10_000)
+    parser.add_argument("--reference-nodes", type=int, default=REFERENCE_NODES)
+    parser.add_argument("--jobs", type=int)
+    given = parser.parse_args()
+    folder, judge = given.folder, given.seats[-1]
+    reference = plain_review(folder, searched(folder, judge, given.reference_nodes))
+    alone = report("the judge alone", plain_review(folder, searched(folder, judge, given.nodes)), reference)
+    review = report("the review", council_review(folder, given.seats, given.nodes, given.jobs), reference)
+    print(f"The review's error is {review[0] / alone[0]:.2f} x in Win%, and {review[1] / alone[1]:.2f} x in the loss.")
+
+
+if __name__ == "__main__":
+    main()
