@@ -1,0 +1,244 @@
+"""A review's marks, what it says of a game, and how it behaves as a long job."""
+
+import io
+
+import chess
+import chess.pgn
+import pytest
+from chess.engine import Cp, Mate
+
+from synergy.analysis.review import marks
+from synergy.analysis.review.clocks import seconds_used
+from synergy.analysis.review.job import Review, run_review
+from synergy.analysis.review.phases import phases_of
+from synergy.batch.runner import Workers
+from synergy.config.loader import load_config
+from synergy.errors import Cancelled, SynergyError
+from synergy.model import Limits
+from synergy.progress import Progress
+from tests.opinions import give_opinions, seats
+from tests.support import run, run_json, scripted, stockfish, write_config
+
+GAME = "1. e4 e5 2. Nf3 f6 3. Nxe5 Qe7 4. Nf3 d5 *"
+PLAYED = GAME.replace(".", " ").split()[:-1]
+PLAYED = [word for word in PLAYED if not word.isdigit()]
+NODES = 10_000
+
+
+def f6_is_a_blunder(name, line, nodes):
+    """The judge would play every move of the game but 2... f6. The others are wrong about everything."""
+    moves = line.split()
+    if name != "judge":
+        return 700 * (-1) ** len(moves)
+    following = PLAYED[len(moves)] if moves == PLAYED[: len(moves)] and len(moves) < len(PLAYED) else None
+    return 300 if "f6" in moves else 0, "Nc6" if following == "f6" else following
+
+
+@pytest.fixture
+def review(config, tmp_path):
+    file = config(seats("other", "another", "judge"))
+
+    def reviewed(text=GAME, *words, file=file, how=run_json):
+        (tmp_path / "in.pgn").write_text(text)
+        return how("review", "in.pgn", "--config", file, "--nodes", NODES, "--pgn", "out.pgn", "--jobs", 1, *words)
+
+    return reviewed
+
+
+def marks_in(result):
+    return {move["san"]: move["mark"] for move in result["games"][0]["moves"] if move["mark"]}
+
+
+def written(tmp_path):
+    return " ".join((tmp_path / "out.pgn").read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "mark"),
+    [
+        (Cp(0), Cp(-54), None),
+        (Cp(0), Cp(-55), "inaccuracy"),
+        (Cp(0), Cp(-111), "mistake"),
+        (Cp(0), Cp(-169), "blunder"),
+        (Cp(-350), Cp(-1300), "blunder"),
+        (Cp(2000), Cp(1000), None),
+        (Cp(-700), Mate(-3), "blunder"),
+        (Cp(-701), Mate(-3), "mistake"),
+        (Cp(-1000), Mate(-3), "inaccuracy"),
+        (Mate(2), Cp(700), "blunder"),
+        (Mate(2), Cp(999), "mistake"),
+        (Mate(2), Cp(1000), "inaccuracy"),
+        (Mate(2), Mate(-1), "blunder"),
+        (Mate(2), Mate(9), None),
+        (Mate(-9), Mate(-1), None),
+    ],
+)
+def test_marks_follow_lichess(best, played, mark):
+    assert marks.mark_for(best, played) == mark
+
+
+def test_accuracy_follows_lichess():
+    assert [round(marks.move_accuracy(lost), 1) for lost in (0, 10, 100)] == [100, 64.6, 0]
+    assert marks.volatility([50, 50, 60, 10]) == [0.5, 5, 12]
+    assert marks.game_accuracy([100, 50], [1, 3]) == pytest.approx((62.5 + 200 / 3) / 2)
+
+
+def test_the_judge_alone_marks_and_every_view_has_its_score(monkeypatch, review, tmp_path):
+    searches = give_opinions(monkeypatch, f6_is_a_blunder)
+    result = review()
+    (game,) = result["games"]
+    assert marks_in(result) == {"f6": "blunder"} and [move["san"] for move in game["turning_points"]] == ["f6"]
+    assert (game["white"]["accuracy"], game["white"]["average_loss"], game["black"]["average_loss"]) == (100, 0, 75)
+    assert (game["black"]["accuracy"], game["black"]["blunders"], game["moves"][3]["loss"]) == (53.3, 1, 25.1)
+    assert "f6 $4 { [%eval 3.00] Synergy: Blunder. Nc6 was better. } (2... Nc6" in written(tmp_path)
+    assert sum(nodes for *_, nodes in searches) == pytest.approx(9 * NODES, rel=0.1)
+    longest = [max(nodes for _, line, nodes in searches if line == f"e4 e5 Nf3 {move}") for move in ("f6", "Nc6")]
+    assert longest[0] == longest[1] > NODES / 2
+    assert "Turning point: 2... f6?? (+0.00 to +3.00). Nc6 was better." in review(how=run).stdout
+
+
+def test_no_mark_stands_without_a_second_look(monkeypatch, review):
+    give_opinions(monkeypatch, lambda name, line, nodes: 0 if nodes > NODES / 2 else f6_is_a_blunder(name, line, nodes))
+    assert marks_in(review(GAME.partition(" 3.")[0])) == {}
+
+
+def test_strategy_does_not_change_the_review(monkeypatch, review, config):
+    give_opinions(monkeypatch, f6_is_a_blunder)
+    files = [config(seats("a", "b", "judge"), options={"Strategy": name}) for name in ("optimistic", "arbiter")]
+    assert review(file=files[0]) == review(file=files[1])
+
+
+@pytest.mark.parametrize(("move", "only"), [("Nc6", "found"), ("f6", "missed")])
+def test_only_moves(monkeypatch, review, move, only):
+    def opinion(name, line, nodes):
+        moves = line.split()
+        if moves[:3] != PLAYED[:3]:
+            return 0
+        return (0, "Nc6") if len(moves) == 3 else 0 if moves[3] == "Nc6" else 300
+
+    give_opinions(monkeypatch, opinion)
+    (game,) = review(f"1. e4 e5 2. Nf3 {move} *")["games"]
+    assert [each["only_move"] for each in game["moves"]] == [None, None, None, only]
+    assert game["black"][f"only_moves_{only}"] == 1
+
+
+def test_the_users_marks_are_told_from_ours_in_a_later_review_too(monkeypatch, review, tmp_path):
+    give_opinions(monkeypatch, f6_is_a_blunder)
+    moves = review(GAME.replace("f6", "f6! {mine}").replace("e4", "e4??"))["games"][0]["moves"]
+    assert [(move["own_mark"], move["mark"]) for move in (moves[0], moves[3])] == [("??", None), ("!", "blunder")]
+    assert "f6 $1 { mine [%eval 3.00] Synergy: Blunder. Nc6 was better. The move's mark is" in written(tmp_path)
+    review()
+    once = (tmp_path / "out.pgn").read_text()
+    assert review(once)["games"][0]["moves"][3]["own_mark"] is None and (tmp_path / "out.pgn").read_text() == once
+    give_opinions(monkeypatch, lambda *_: 0)
+    review(once)
+    assert not any(ours in written(tmp_path) for ours in ("$4", "Synergy", "("))
+
+
+def test_players_are_totalled_over_games_and_by_phase(monkeypatch, review):
+    give_opinions(monkeypatch, f6_is_a_blunder)
+    ending = '[White "Me"]\n[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 {[%emt 0:00:07]} *'
+    me, *others = review(f'[Black "Me"]\n\n{GAME}\n\n{ending}')["players"]
+    assert (me["name"], me["games"], me["moves"], me["average_loss"], me["seconds"]) == ("Me", 2, 5, 60, 7)
+    assert {phase: totals["blunders"] for phase, totals in me["phases"].items()} == {"opening": 1, "endgame": 0}
+    assert [player["name"] for player in others] == ["White", "Black"]
+
+
+def test_a_game_never_returns_to_an_earlier_phase():
+    developed, ending = "rnbqkbnr/8/8/8/8/2NBBN2/3Q4/R4RK1 w - - 0 9", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"
+    boards = map(chess.Board, (chess.STARTING_FEN, developed, ending, developed))
+    assert phases_of(boards) == ["opening", "middlegame", "endgame", "endgame"]
+
+
+@pytest.mark.parametrize(
+    ("control", "clocks", "used"),
+    [
+        ("60+2", (60, 59, 50, 60), [0, 3, 12, 1]),
+        ("2/60:30", (55, 50, 80, 70), [5, 10, 5, 10]),
+        ("1/60", (115, 110, 170, 100), [5, 10, 5, 70]),
+        ("?", (60, 60, 50, 70), [None, None, 10, None]),
+    ],
+)
+def test_time_used_allows_for_increments_and_periods(control, clocks, used):
+    game = chess.pgn.read_game(io.StringIO(f'[TimeControl "{control}"]\n\n1. e4 e5 2. Nf3 Nc6 *'))
+    for node, clock in zip(game.mainline(), clocks, strict=True):
+        node.set_clock(clock)
+    assert list(seconds_used(game)) == used
+
+
+def test_a_stand_in_and_missing_scores_are_named(review, config):
+    result = review("1. e4 *", file=config([scripted(), scripted(fault="crash")]))
+    assert result["games"][0]["judges"] == [1] and "judged in its place" in result["warnings"][0]
+    result = review("1. e4 *", file=config([scripted(info="info depth 1")]))
+    assert result["games"][0]["white"]["accuracy"] is None and "no seat gave a score" in result["warnings"][0]
+
+
+class Meddler(Progress):
+    """Does something after so many tasks."""
+
+    def __init__(self, after, action):
+        super().__init__()
+        self.left, self.action = after, action
+
+    def advance(self, steps=1, status=""):
+        self.left -= bool(steps)
+        if steps and not self.left:
+            self.action()
+        super().advance(steps, status)
+
+
+@pytest.fixture
+def job(tmp_path):
+    (tmp_path / "in.pgn").write_text(GAME)
+    file = write_config(tmp_path / "c.yaml", seats("other", "judge"))
+    review = Review(tmp_path / "in.pgn", load_config(str(file)), Limits(nodes=NODES), tmp_path / "out.pgn", None)
+    return lambda progress: run_review(review, Workers(1), progress)
+
+
+@pytest.mark.parametrize("tasks", [1, 3])
+def test_a_stopped_review_goes_on_to_the_same_result(monkeypatch, job, tmp_path, home, tasks):
+    searches = give_opinions(monkeypatch, f6_is_a_blunder)
+    job(Progress())
+    whole, count = written(tmp_path), len(searches)
+    with pytest.raises(Cancelled):
+        job(progress := Meddler(tasks, lambda: progress.cancel()))
+    searches.clear()
+    job(Progress())
+    assert written(tmp_path) == whole and 0 < len(searches) < count and not list(home.glob(".cache/review-*"))
+
+
+def test_a_game_that_is_appended_meanwhile_is_not_counted(job, tmp_path):
+    done = job(Meddler(1, lambda: (tmp_path / "in.pgn").write_text(f"{GAME}\n\n1. e4 e5 *")))
+    assert (done.games, done.left_out) == (1, 1) and "added or changed during the review" in done.warnings[0]
+    assert written(tmp_path).endswith(" * 1. e4 e5 *")
+
+
+def test_a_second_copy_is_refused(job):
+    def second_copy():
+        with pytest.raises(SynergyError, match="another Synergy"):
+            job(Progress())
+
+    assert job(progress := Meddler(1, second_copy)).games == 1 and progress.left < 0
+
+
+def test_a_very_long_name(config, tmp_path):
+    (games := tmp_path / f"{'n' * 246}.pgn").write_text("1. e4 *")
+    run("review", games, "--config", config([scripted()]), "--depth", 1)
+    assert sorted(file.suffix for file in tmp_path.glob("nnn*")) == [".html", ".pgn", ".pgn"]
+
+
+@pytest.mark.heavy
+def test_known_blunders_are_marked(review, config):
+    legal = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0"
+    scholar = "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0"
+    piece_down = "1. e4 e5 2. Ba6 Nxa6 3. Qh5 Nf6 4. Qxh7 Rxh7 0-1"
+    file = config([scripted(score="cp 500"), stockfish()], options={"Strategy": "arbiter"})
+    games = review(f"{legal}\n\n{scholar}\n\n{piece_down}", file=file)["games"]
+    given = [game["moves"][ply]["mark"] for game, ply in zip(games, (9, 5, 6), strict=True)]
+    assert given[:2] == ["blunder", "blunder"] and given[2] and games[0]["white"]["blunders"] == 0
+
+
+@pytest.mark.heavy
+def test_a_weakened_seat_scores_every_move(review, config, tmp_path):
+    review(file=config([{"command": stockfish(), "options": {"Skill Level": 0}}]))
+    assert written(tmp_path).count("[%eval") == 8

@@ -1,0 +1,143 @@
+"""The verdict of `analyse`, and the ways to put a question to it."""
+
+from collections import Counter
+
+import chess
+import pytest
+
+from tests.opinions import give_opinions, seats
+from tests.support import MATE_IN_ONE, lines_of, mentions, run, run_json, scripted, stockfish
+
+VOTES = {"a": (20, "e4"), "b": (20, "e4"), "right": (10, "d4"), "loud": (900, "g4"), "judge": (20, "e4")}
+WORTH = {"e4": 20, "d4": 150, "g4": -200, "f3": -300}
+
+
+def honest(name, line, nodes):
+    if not line:
+        return VOTES[name]
+    return (900 if name == "loud" and line == "g4" else WORTH.get(line, 0)), "e5"
+
+
+@pytest.fixture
+def analyse(config):
+    file = config(seats(*VOTES))
+    return lambda *words, how=run_json, **more: how("analyse", *words, "--config", file, "--nodes", 10**5, **more)
+
+
+def test_a_lone_right_seat_wins_and_a_loud_wrong_one_does_not(monkeypatch, analyse):
+    searches = give_opinions(monkeypatch, honest)
+    result = analyse()
+    verdict = result["verdict"]
+    assert (result["move"], verdict["move"], verdict["cp"], verdict["judge"]) == ("e2e4", "d2d4", 150, 5)
+    ranked = [(each["san"], each["cp"], each["seats"], each["rounds"]) for each in verdict["candidates"]]
+    assert ranked == [("d4", 150, [3], 4), ("e4", 20, [1, 2, 5], 4), ("g4", -200, [4], 2)]
+    spent = Counter()
+    for name, line, nodes in searches:
+        spent[line] += nodes * (name == "judge")
+    assert spent["d4"] == spent["e4"] > 3 * spent["g4"]
+    assert sum(nodes for *_, nodes in searches) == pytest.approx(2 * 10**5, rel=0.01)
+    assert analyse(how=run).stdout.splitlines()[-1] == (
+        "Verdict: d4 (+1.50). The vote chose e4, but on equal terms judge finds d4, which only seat 3 voted for, "
+        "better: +1.50 against +0.20."
+    )
+
+
+def test_a_move_that_rises_is_searched_on(monkeypatch, analyse):
+    def opinion(name, line, nodes):
+        return (-400 if nodes < 3000 else -200 if nodes < 5000 else 500) if line == "g4" else honest(name, line, nodes)
+
+    give_opinions(monkeypatch, opinion)
+    assert analyse()["verdict"]["san"] == "g4"
+
+
+def test_the_users_own_move_is_judged_to_the_end_and_refuted(monkeypatch, analyse):
+    give_opinions(monkeypatch, honest)
+    own = [each for each in analyse("--candidate", "1. f3?!")["verdict"]["candidates"] if each["own"]]
+    assert [(each["san"], each["loss"], each["rounds"], each["pv"]) for each in own] == [
+        ("f3", 38.6, 4, ["f2f3", "e7e5"])
+    ]
+    text = analyse("--candidate", "f3", "--candidate", "d2d4", how=run).stdout
+    assert "f3 (-3.00) loses 39% of winning chances against d4 (+1.50). Refutation: 1...e5" in text
+    assert "d4 (+1.50) is the best move." in text
+
+
+def test_a_stand_in_judges_for_an_arbiter_that_fails(config):
+    file = config([scripted(score="cp 30"), scripted(fault="crash")])
+    result = run_json("analyse", "--config", file, "--nodes", 1000)
+    assert (result["verdict"]["judge"], result["verdict"]["cp"], result["failures"][0]["seat"]) == (1, -30, 2)
+
+
+def test_without_scores_there_is_no_verdict(config):
+    result = run("analyse", "--config", config([scripted(info="info depth 1")]), "--depth", 1)
+    assert "no verdict" in result.stderr and "Decision" in result.stdout
+
+
+def test_the_judge_gets_every_thread_and_options_arrive(config, tmp_path):
+    file = config([scripted(taste="a"), scripted(log=tmp_path / "log")])
+    options = ("--option", "threads=4", "--option", "Strategy=majority", "--multipv", 2)
+    result, log = run_json("analyse", "--config", file, "--depth", 5, *options), lines_of(tmp_path / "log")
+    assert result["strategy"] == "majority" and len(result["lines"]) == 2
+    assert [line[-1] for line in mentions(log, "name Threads")] == ["2", "4"]
+    assert [line[-1] for line in mentions(log, "name MultiPV")] == ["2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("words", "moves", "own"),
+    [
+        (["1. e4 e5 2. Nf3"], 3, []),
+        (["e4", "e5"], 2, []),
+        (["1.e4 {a/b/c} 1/2-1/2"], 1, []),
+        (["g.pgn", "--game", 2, "--move", 2], 2, ["c4"]),
+        (["g.pgn", "--game", 2, "--move", "1...", "--candidate", "Nf6"], 1, ["Nf6", "d5"]),
+        (["g.pgn", "--game", 1], 1, []),
+        (["g.pgn", "--game", 3, "--move", "31"], 1, ["Ra8#"]),
+    ],
+)
+def test_a_question_as_moves_or_a_place_in_a_game(config, tmp_path, words, moves, own):
+    late = '[FEN "7k/5ppp/8/8/8/8/8/R3K3 b - - 0 30"]\n\n30... Kg8 31. Ra8# 1-0'
+    (tmp_path / "g.pgn").write_text(f"1. e4 *\n\n1. d4 d5 2. c4 *\n\n{late}")
+    result = run_json("analyse", *words, "--config", config([scripted()]), "--depth", 1)
+    assert len(result["moves"]) == moves
+    assert sorted(each["san"] for each in result["verdict"]["candidates"] if each["own"]) == own
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        (["1. e4 e4"], "e4 is illegal"),
+        (["rnbqkbnr/pppppppp/8/8 w"], "unreadable FEN"),
+        (["--candidate", "e5"], "no legal move for White"),
+        (["--candidate", "Sf3"], "not one move"),
+        (["d4 d5 Nf3 Nf6", "--candidate", "Nd2"], "ambiguous"),
+        (["g.pgn"], "several games"),
+        (["g.pgn", "--game", 3], "it holds 2"),
+        (["g.pgn", "--game", 1, "--move", 9], "choose from 1 to 1..."),
+        (["g.pgn", "--game", 1, "--move", "x"], "no move number"),
+        (["--move", 3], "no PGN file"),
+        (["--option", "Treads=2"], "Did you mean 'Threads'"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_names_the_cause(config, tmp_path, words, told):
+    (tmp_path / "g.pgn").write_text("1. e4 *\n\n1. d4 *")
+    assert told in run("analyse", *words, "--config", config([scripted()]), code=1).stderr
+
+
+def test_a_suite_scores_the_verdict(monkeypatch, analyse, tmp_path):
+    give_opinions(monkeypatch, honest)
+    (tmp_path / "s.epd").write_text(f"{chess.Board().epd()} bm d4;")
+    result = analyse("s.epd")
+    assert (result["verdict"], result["strategies"]["synergy"], result["results"][0]["verdict"]) == (1, 0, "d4")
+    assert mentions(analyse("s.epd", how=run).stdout.splitlines(), "verdict")[0].split() == ["verdict", "1", "100%"]
+
+
+def test_a_mate_on_the_board_needs_no_search(config):
+    result = run_json("analyse", MATE_IN_ONE, "--candidate", "Ra8", "--config", config([scripted()]), "--depth", 1)
+    assert (result["verdict"]["san"], result["verdict"]["mate"]) == ("Ra8#", 1)
+
+
+@pytest.mark.heavy
+def test_a_sacrifice_that_one_seat_proposes_is_found_to_win(config):
+    fen = "r1b2rk1/1p1nbppp/pq1p4/3B4/P2NP3/2N1p3/1PP3PP/R2Q1R1K w - -"
+    proposers = [scripted(move=move, score="cp 50", replies="none:0") for move in ("d5b3", "d5b3", "d5b3", "f1f7")]
+    result = run_json("analyse", fen, "--config", config([*proposers, stockfish()]), "--nodes", 600_000)
+    assert (result["san"], result["verdict"]["san"]) == ("Bb3", "Rxf7")
