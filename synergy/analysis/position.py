@@ -33,7 +33,7 @@ class Analysis:
 
 def proposals(vote: Outcome) -> list[chess.Move]:
     """The vote's move first."""
-    return list(dict.fromkeys(each.move for each in (*vote.lines, *vote.ballots)))
+    return list(dict.fromkeys([*(line.move for line in vote.lines), *(ballot.move for ballot in vote.ballots)]))
 
 
 def analyse_position(

@@ -93,7 +93,7 @@ def _move_json(move: ReviewedMove) -> dict[str, Any]:
 
 
 def game_json(game: ReviewedGame) -> dict[str, Any]:
-    sides = {
+    sides: dict[str, Any] = {
         chess.COLOR_NAMES[colour]: {"name": name, **_totals_json(game.totals(colour))}
         | {"phases": {phase: _totals_json(totals) for phase, totals in by_phase(game, colour).items()}}
         for colour, name in game.names.items()

@@ -32,7 +32,7 @@ def _reply_in(line: Line) -> Line:
 
 @dataclass(frozen=True)
 class Findings:
-    """`first` has each position that has a legal move. `ending` is the last position's score where the rules give it."""
+    """`first` has each position that has a legal move. `ending` is the last one's score where the rules give it."""
 
     moves: Sequence[str]
     ending: Score | None
