@@ -8,6 +8,7 @@ import pytest
 from chess.engine import Cp, Mate
 
 from synergy.analysis.review import marks
+from synergy.analysis.review.budget import JUDGE_SHARE
 from synergy.analysis.review.clocks import seconds_used
 from synergy.analysis.review.job import Review, run_review
 from synergy.analysis.review.phases import phases_of
@@ -89,7 +90,7 @@ def test_the_judge_alone_marks_and_every_view_has_its_score(monkeypatch, review,
     (game,) = result["games"]
     assert marks_in(result) == {"f6": "blunder"} and [move["san"] for move in game["turning_points"]] == ["f6"]
     assert (game["white"]["accuracy"], game["white"]["average_loss"], game["black"]["average_loss"]) == (100, 0, 75)
-    assert (game["black"]["accuracy"], game["black"]["blunders"], game["moves"][3]["loss"]) == (53.3, 1, 25.1)
+    assert (game["black"]["accuracy"], game["black"]["blunders"], game["moves"][3]["loss"]) == (52.8, 1, 25.1)
     assert "f6 $4 { [%eval 3.00] Synergy: Blunder. Nc6 was better. } (2... Nc6" in written(tmp_path)
     assert sum(nodes for *_, nodes in searches) == pytest.approx(9 * NODES, rel=0.1)
     longest = [max(nodes for _, line, nodes in searches if line == f"e4 e5 Nf3 {move}") for move in ("f6", "Nc6")]
@@ -98,7 +99,10 @@ def test_the_judge_alone_marks_and_every_view_has_its_score(monkeypatch, review,
 
 
 def test_no_mark_stands_without_a_second_look(monkeypatch, review):
-    give_opinions(monkeypatch, lambda name, line, nodes: 0 if nodes > NODES / 2 else f6_is_a_blunder(name, line, nodes))
+    def opinion(name, line, nodes):
+        return f6_is_a_blunder(name, line, nodes) if nodes == JUDGE_SHARE * NODES else 0
+
+    give_opinions(monkeypatch, opinion)
     assert marks_in(review(GAME.partition(" 3.")[0])) == {}
 
 
@@ -136,8 +140,8 @@ def test_the_users_marks_are_told_from_ours_in_a_later_review_too(monkeypatch, r
 
 
 def test_players_are_totalled_over_games_and_by_phase(monkeypatch, review):
-    give_opinions(monkeypatch, f6_is_a_blunder)
-    ending = '[White "Me"]\n[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 {[%emt 0:00:07]} *'
+    give_opinions(monkeypatch, lambda name, line, nodes: 300 if "f6" in line else 0)
+    ending = '[White "Me"]\n[FEN "4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 {[%emt 0:00:07]} *'
     me, *others = review(f'[Black "Me"]\n\n{GAME}\n\n{ending}')["players"]
     assert (me["name"], me["games"], me["moves"], me["average_loss"], me["seconds"]) == ("Me", 2, 5, 60, 7)
     assert {phase: totals["blunders"] for phase, totals in me["phases"].items()} == {"opening": 1, "endgame": 0}
