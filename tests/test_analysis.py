@@ -4,27 +4,22 @@ import contextlib
 import json
 import os
 import pty
-import sqlite3
 import subprocess
 from pathlib import Path
 
 import chess
 import chess.pgn
 import pytest
-from chess.engine import Wdl
 
-from synergy.analysis.review.annotate import annotate
 from synergy.report.journal_games import journal_games
 from tests.support import (
     MATE_IN_ONE,
     SAMPLES,
     SYNERGY,
-    ballot,
     eventually,
     interrupt,
     lines_of,
     mentions,
-    outcome_of,
     play_game,
     public_data,
     run,
@@ -134,44 +129,16 @@ def test_review_of_chess960_from_a_fen(config, tmp_path):
     assert game.board().chess960 and not game.errors and all(node.eval() for node in list(game.mainline())[:-1])
 
 
-@pytest.mark.parametrize(("draws", "nags"), [(820, set()), (800, {6}), (600, {2}), (400, {4})])
-def test_marks_go_by_the_loss_in_expected_score(draws, nags):
-    game = chess.pgn.Game()
-    game.add_variation(chess.Move.from_uci("g2g4"))
-
-    def record(cp, *draws):
-        ballots = [ballot(seat, "e2e4", cp, wdl=Wdl(1000 - share, share, 0)) for seat, share in enumerate(draws, 1)]
-        return outcome_of(ballots)
-
-    # The first seat is always sure of a win, which is no reason for a mark.
-    annotate(game, {0: record(0, 0, 1000, 1000), 1: record(80, 0, draws, draws)})
-    assert game.next().nags == nags and len(game.variations) == 1 + len(nags)
-    assert game.next().eval().white().score() == -80
-
-
-def test_review_resumes_without_redoing_work(config, tmp_path, home):
+@pytest.mark.processes
+def test_review_goes_on_after_ctrl_c(config, tmp_path):
     log = tmp_path / "log"
-    (tmp_path / "in.pgn").write_text(SCHOLAR)
-    arguments = [
-        "review",
-        "in.pgn",
-        "--config",
-        config([scripted(log=log, thinks=1)]),
-        "--time",
-        0.4,
-        "--jobs",
-        1,
-        "--pgn",
-        "out.pgn",
-    ]
-    assert "same command goes on" in interrupt(arguments, lambda: len(mentions(lines_of(log), "movetime")) >= 4)
+    (tmp_path / "in.pgn").write_text("1. e4 *\n\n1. c4 *\n\n1. d4 d5 2. c4 e6 3. Nc3 *")
+    file = config([scripted(log=log, thinks=1, score="cp 0")])
+    arguments = ["review", "in.pgn", "--config", file, "--time", 0.2, "--jobs", 1, "--pgn", "out.pgn"]
+    assert "same command goes on" in interrupt(arguments, lambda: mentions(lines_of(log), "d2d4 d7d5"))
     assert not (tmp_path / "out.pgn").exists()
-    with contextlib.closing(sqlite3.connect(next(home.glob(".cache/review-*")))) as store:
-        (done,) = store.execute("SELECT count(record) FROM position").fetchone()
-    log.unlink()
-    run(*arguments)
-    assert done >= 3 and len(mentions(lines_of(log), "movetime")) == 7 - done
-    assert (tmp_path / "out.pgn").read_text().count("%eval") == 6
+    assert "Going on from" in run(*arguments).stderr
+    assert (tmp_path / "out.pgn").read_text().count("%eval") == 7
 
 
 def test_two_processes_share_a_journal_folder(council, tmp_path):

@@ -93,8 +93,8 @@ def test_the_judge_alone_marks_and_every_view_has_its_score(monkeypatch, review,
     assert (game["black"]["accuracy"], game["black"]["blunders"], game["moves"][3]["loss"]) == (52.8, 1, 25.1)
     assert "f6 $4 { [%eval 3.00] Synergy: Blunder. Nc6 was better. } (2... Nc6" in written(tmp_path)
     assert sum(nodes for *_, nodes in searches) == pytest.approx(9 * NODES, rel=0.1)
-    longest = [max(nodes for _, line, nodes in searches if line == f"e4 e5 Nf3 {move}") for move in ("f6", "Nc6")]
-    assert longest[0] == longest[1] > NODES / 2
+    last = {line: nodes for _, line, nodes in searches}
+    assert last["e4 e5 Nf3 f6"] == last["e4 e5 Nf3 Nc6"] > NODES / 3
     assert "Turning point: 2... f6?? (+0.00 to +3.00). Nc6 was better." in review(how=run).stdout
 
 

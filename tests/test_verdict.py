@@ -57,7 +57,7 @@ def test_the_users_own_move_is_judged_to_the_end_and_refuted(monkeypatch, analys
         ("f3", 38.6, 4, ["f2f3", "e7e5"])
     ]
     text = analyse("--candidate", "f3", "--candidate", "d2d4", how=run).stdout
-    assert "f3 (-3.00) loses 39% of winning chances against d4 (+1.50). Refutation: 1...e5" in text
+    assert "f3 (-3.00) loses 39% of winning chances against d4 (+1.50). Refutation: 1... e5" in text
     assert "d4 (+1.50) is the best move." in text
 
 

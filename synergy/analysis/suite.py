@@ -15,7 +15,7 @@ from synergy.batch import worker
 from synergy.batch.runner import Workers, for_batch
 from synergy.config.records import Config
 from synergy.council import EQUAL_PARTS
-from synergy.errors import SynergyError
+from synergy.errors import SeatError, SynergyError
 from synergy.formats.source import Source, ignore
 from synergy.formats.suite import Problem, read_problems
 from synergy.model import Limits
@@ -67,7 +67,10 @@ async def _attempt(task: Task) -> Answers:
     async with worker.borrowed(task.config.with_options(JUDGING)) as council:
         flat = await council.analyse(position, task.limits, {**lines, **EQUAL_PARTS}, fresh=True)
         judge = Judge(council, fresh=True)
-        verdict = await reach_verdict(judge, position, proposals(flat), part_of(task.limits, VERDICT_SHARE))
+        try:
+            verdict = await reach_verdict(judge, position, proposals(flat), part_of(task.limits, VERDICT_SHARE))
+        except SeatError:
+            verdict = None  # The vote stands, and the council's health names the seats.
         for name in options.STRATEGY_NAMES:
             # Flat votes differ only in how they count, so one search serves them all.
             if name in FLAT_VOTES:

@@ -99,7 +99,7 @@ async def reach_verdict(
 ) -> Verdict | None:
     """`kept` moves, and the best `finalists`, stay to the last round. Of equal moves, the one proposed first wins.
 
-    None if no seat gives scores.
+    None if no seat gives scores. Raises SeatError if none gives a move.
     """
     moves = running = list(dict.fromkeys([*proposed, *kept]))
     judged: dict[chess.Move, Candidate] = {}
