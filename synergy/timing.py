@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from synergy.model import Limits
+from synergy.model import Clock, Limits
 
 # The part of the soft limit after which the seats' agreement is first looked at.
 FIRST_LOOK = 0.6
@@ -10,6 +10,10 @@ FIRST_LOOK = 0.6
 SHORTEST_SEARCH = 0.02
 # The opponent's time will make up for it.
 PONDER_BONUS = 1.2
+# Under this soft limit no clock is lent: Stockfish 17.1 would take it for empty, and answer from depth 1.
+SHORTEST_LENT = 0.02
+# A seat that divides up the clock itself is stopped after so many soft limits, in case it has frozen.
+LONGEST_THOUGHT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,12 @@ def budget_for(limits: Limits, overhead: float, pondering: bool = False) -> Budg
 def spendable(usable: float, limits: Limits, overhead: float) -> float:
     """Less the overhead of the moves to come, as far as the increment does not pay for it."""
     return usable - min(max(overhead - limits.increment, 0) * (limits.moves_to_go or 50), usable * 0.9)
+
+
+def lent_clock(limits: Limits, overhead: float, used: float = 0) -> Clock:
+    """The GUI's clock, less our overhead and the seconds of this move that are already `used`."""
+    usable = max((limits.clock or 0) - overhead - used, 0.001)
+    return Clock(spendable(usable, limits, overhead), limits.increment, limits.moves_to_go)
 
 
 def _from_clock(clock: float, limits: Limits, overhead: float, pondering: bool) -> Budget:

@@ -136,8 +136,6 @@ class Engine:
         move, score = self.choose(self.as_understood(go))
         if "move" in switches and go == "go depth 1" and self.position.endswith("startpos moves e2e4"):
             move = "e7e5"  # Synergy's check that `searchmoves` has been forgotten.
-        if "searchmoves" in go and "examined" in switches:
-            move = switches["examined"]
         depth = 4 if "searchmoves" in go else switches.get("depth", 5)
         wdl = f" wdl {switches['wdl']}" if "wdl" in switches and self.values.get("UCI_ShowWDL") == "true" else ""
         line = f"info depth {depth} score {score}{wdl} nodes 1000 pv {switches.get('pv', move)}"

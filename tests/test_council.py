@@ -38,55 +38,39 @@ def test_each_strategy_counts_in_its_own_way(council):
     assert gui.move() == "b2b3"
 
 
-@pytest.mark.parametrize(("examined", "rule"), [("e2e4", "scout"), ("d2d4", "arbiter")])
-def test_the_arbiter_examines_what_the_scouts_propose(council, tmp_path, examined, rule):
+@pytest.mark.parametrize("go", ["go wtime 60000 btime 60000", "go movetime 3000", "go nodes 100000", "go depth 9"])
+def test_the_scouts_neither_outvote_the_arbiter_nor_cost_it_a_second_search(council, tmp_path, go):
     log = tmp_path / "log"
-    gui = council(
-        *seats("e2e4 0", "e2e4 0"),
-        scripted(name="Berserk", move="d2d4", examined=examined, log=log),
-        Strategy="arbiter",
-    )
-    for go in ("go wtime 60000 btime 60000", "go movetime 3000", "go nodes 100000", "go depth 9"):
-        lines = gui.search(go)
-        assert mentions(lines_of(log), "go ")[-1].endswith("searchmoves d2d4 e2e4")
-        assert lines[-1] == f"bestmove {examined}" and mentions(
-            lines, f"string {rule}: {examined}, the arbiter examined"
-        )
+    gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", log=log), Strategy="arbiter")
+    assert "setoption name Threads value 3" in lines_of(log)
+    log.unlink()
+    lines = gui.search(go)
+    assert lines[-1] == "bestmove d2d4" and mentions(lines, "0 of 2 scouts agree")
+    assert len(mentions(lines_of(log), "go ")) == 1
 
 
-def test_the_arbiter_has_all_threads_and_thinks_longer_on_dissent(council, tmp_path):
-    clocks = []
-    for second in ("e2e4", "c2c4"):
-        log = tmp_path / second
-        council(*seats("e2e4 0", f"{second} 0"), scripted(move="e2e4", log=log), Strategy="arbiter").search(
-            "go wtime 60000 btime 60000"
-        )
-        assert "setoption name Threads value 3" in lines_of(log)
-        clocks.append(int(field(mentions(lines_of(log), "go wtime")[0], "wtime")))
-    assert clocks[0] < 60_000 < clocks[1]
-
-
-def test_a_greedy_arbiter_is_shown_less_of_the_clock_until_the_next_game(council, tmp_path):
+def test_the_arbiter_gets_the_true_clock_whatever_it_and_the_scouts_do(council, tmp_path):
     log = tmp_path / "log"
-    gui = council(scripted(move="e2e4", fault="slow", delay=0.6, log=log), Strategy="arbiter")
+    gui = council(*seats("e2e4 0", "c2c4 0"), scripted(fault="slow", delay=3, log=log), Strategy="arbiter")
     for _ in range(3):
-        gui.search("go wtime 9000 btime 9000")
-    gui.ready("ucinewgame")
-    gui.search("go wtime 9000 btime 9000")
-    first, _, third, next_game = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
-    assert third < 0.9 * first and next_game == first
+        gui.search("go wtime 60000 btime 500 winc 1000 binc 0 movestogo 20")
+    orders = mentions(lines_of(log), "go wtime")
+    assert [(field(go, "winc"), field(go, "movestogo")) for go in orders] == [("1000", "20")] * 3
+    assert all(59_960 < int(field(go, "wtime")) < 59_970 for go in orders)
 
 
-def test_a_search_that_the_cutoff_ends_counts_towards_the_pace(council, tmp_path):
-    log = tmp_path / "log"
-    gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
-    for _ in range(5):
-        gui.search("go wtime 800 btime 800 winc 200 binc 200")
-    first, *_, last = (int(field(line, "wtime")) for line in mentions(lines_of(log), "go wtime"))
-    assert last < 0.9 * first
+def test_the_scouts_get_a_hundredth_of_the_nodes(council, tmp_path):
+    scout, arbiter = tmp_path / "scout", tmp_path / "arbiter"
+    council(scripted(log=scout), scripted(log=arbiter), Strategy="arbiter").search("go nodes 100000")
+    assert (lines_of(scout)[-1], lines_of(arbiter)[-1]) == ("go nodes 1000", "go nodes 99000")
 
 
-def test_in_a_time_scramble_the_arbiter_gets_a_movetime_and_keeps_its_pace(council, tmp_path):
+def test_a_scouts_verified_mate_outranks_the_arbiter(council):
+    gui = council(scripted(move="a1a8", score="mate 1"), *seats("e1e2 500"), Strategy="arbiter")
+    assert gui.move("go wtime 60000 btime 60000", f"fen {MATE_IN_ONE}") == "a1a8"
+
+
+def test_in_a_time_scramble_the_arbiter_gets_a_movetime(council, tmp_path):
     log = tmp_path / "log"
     gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
     for _ in range(6):
@@ -97,34 +81,14 @@ def test_in_a_time_scramble_the_arbiter_gets_a_movetime_and_keeps_its_pace(counc
     assert len(mentions(lines_of(log), "go wtime")) == 1
 
 
-def test_an_arbiter_that_ignores_the_clock_is_given_a_movetime(council, tmp_path):
-    log = tmp_path / "log"
-    gui = council(scripted(move="e2e4", fault="ignores_nodes", log=log), Strategy="arbiter")
-    for _ in range(7):
-        gui.search("go wtime 2000 btime 2000 winc 30 binc 30")
-        gui.during(0.1)
-    orders = [line.split()[1] for line in mentions(lines_of(log), "go ") if "depth" not in line]
-    assert orders == ["wtime"] * 5 + ["movetime"] * 2
-
-
-def test_on_a_clock_an_examination_goes_no_deeper_than_the_search(council, tmp_path):
-    log = tmp_path / "log"
-    gui = council(*seats("e2e4 0", "e2e4 0"), scripted(move="d2d4", depth=6, log=log), Strategy="arbiter")
-    gui.search("go wtime 60000 btime 60000")
-    assert field(mentions(lines_of(log), "searchmoves d2d4 e2e4")[0], "depth") == "6"
-
-
-def test_no_examination_follows_a_long_search(council, tmp_path):
-    log = tmp_path / "log"
-    arbiter = scripted(move="d2d4", fault="slow", delay=1.1, log=log)
-    lines = council(*seats("e2e4 0", "e2e4 0"), arbiter, Strategy="arbiter").search("go wtime 30000 btime 30000")
-    assert mentions(lines, "0 of 2 scouts agree") and not mentions(lines_of(log), "searchmoves")
-
-
-def test_an_examination_that_stays_shallow_does_not_count(council):
-    arbiter = scripted(move="d2d4", examined="e2e4", depth=20)
-    lines = council(*seats("e2e4 0", "e2e4 0"), arbiter, Strategy="arbiter").search("go nodes 100000")
-    assert lines[-1] == "bestmove d2d4" and mentions(lines, "could not finish examining e2e4")
+def test_an_arbiter_that_ignores_the_clock_is_stopped_in_time(council):
+    gui, clock = council(scripted(move="e2e4", fault="ignores_nodes"), Strategy="arbiter"), 2000
+    for _ in range(60):
+        began = gui.now()
+        assert gui.move(f"go wtime {clock} btime 2000 winc 30 binc 30") == "e2e4"
+        clock -= round((gui.now() - began) * 1000)
+        assert clock > 0
+        clock += 30
 
 
 def test_mate_guard_can_be_switched_off(council):
@@ -235,7 +199,7 @@ def test_the_guis_choice_outlasts_a_new_configuration(council, config, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("strategy", "reason"), [("synergy", "the arbiter decides"), ("arbiter", "the arbiter examined")]
+    ("strategy", "reason"), [("synergy", "the arbiter decides"), ("arbiter", "the arbiter chose it")]
 )
 def test_with_the_last_seat_off_the_one_before_it_is_the_arbiter(council, strategy, reason):
     gui = council(*seats("a2a3 99", "b2b3 0", "c2c3 0"), Strategy=strategy, **{"Use Seat 3": False})

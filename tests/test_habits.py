@@ -64,11 +64,11 @@ def test_a_comparison_knows_a_mate_and_goes_on_until_stop(council, log):
     assert [field(go, "movetime") for go in mentions(lines_of(log), "movetime")][:3] == ["50", "100", "200"]
 
 
-def test_any_engine_can_examine_the_scouts_move(council, log):
+def test_any_engine_can_be_the_arbiter_of_a_restricted_search(council, log):
     arbiter = scripted(name="Viridithas 20", habits="refuses_searchmoves", log=log, **REPLIES)
     gui = council(SOUND, SOUND, arbiter, Strategy="arbiter")
     for go in RESTRICTED:
-        assert mentions(gui.search(go), "scout: e2e4, the arbiter examined")
+        assert mentions(gui.search(f"{go} searchmoves d2d4 e2e4"), "arbiter: e2e4, the arbiter chose it")
     assert starts(log) == 1
 
 

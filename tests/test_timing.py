@@ -5,8 +5,7 @@ import random
 import pytest
 
 from synergy.model import Limits
-from synergy.pacing import TimeUse, even_time, highest_pace, lent_clock
-from synergy.timing import Budget, budget_for
+from synergy.timing import budget_for, lent_clock
 
 OVERHEAD = 0.03
 CONTROLS = [(60, 0, None), (10, 0.1, None), (2, 0.02, None), (300, 3, None), (5400, 30, None), (60, 0, 40), (5, 0, 10)]
@@ -56,84 +55,11 @@ def test_movetime_includes_the_vote(movetime):
     assert 0 < budget.cutoff < budget.last_call < budget.hard < movetime
 
 
-def test_a_lent_clock_keeps_the_overhead_back():
-    assert lent_clock(Limits(10, 0.1), OVERHEAD, 1).left == pytest.approx(9.97)
-    assert lent_clock(Limits(-1), OVERHEAD, 1).left > 0
+def test_a_lent_clock_is_the_true_one_less_the_overhead_and_the_time_used():
+    lent = lent_clock(Limits(10, 0.1, 7), OVERHEAD, used=0.5)
+    assert (lent.left, lent.increment, lent.moves_to_go) == (pytest.approx(9.47), 0.1, 7)
+    assert lent_clock(Limits(-1), OVERHEAD).left > 0
 
 
-def paced_game(base, increment, greed, moves=200):
-    """Each move's pace and seconds, for a seat that takes `greed` soft limits of a whole clock."""
-    clock, time_use, played = base, TimeUse(), []
-    for number in range(1, moves + 1):
-        limits = Limits(clock, increment)
-        budget = budget_for(limits, OVERHEAD)
-        pace = time_use.pace_for(even_time(budget, limits, OVERHEAD, number), budget, highest_pace(limits, OVERHEAD))
-        seconds = min(pace * greed * budget.soft, budget.hard)
-        time_use.observe(seconds, pace, budget)
-        played.append((pace, seconds))
-        clock -= seconds + 0.005
-        assert clock > 0
-        clock += increment
-    return played
-
-
-@pytest.mark.parametrize(("greed", "share"), [(1.5, 0.75), (2, 0.75), (3, 0.7)])
-@pytest.mark.parametrize(("base", "increment"), [(4, 0.04), (60, 0.6), (300, 3)])
-def test_a_greedy_seat_keeps_time_for_the_middlegame(base, increment, greed, share):
-    seconds = [taken for _, taken in paced_game(base, increment, greed)]
-    assert sum(seconds[25:35]) > share * sum(seconds[5:15])
-    assert sum(seconds[:60]) > 0.85 * (base + 60 * increment)
-
-
-@pytest.mark.parametrize(("base", "increment"), [(60, 0), (60, 0.001), (0.5, 10)])
-def test_pacing_never_hurries_a_seat_into_losing_on_time(base, increment):
-    assert all(0 < pace <= 1 for pace, _ in paced_game(base, increment, 2))
-
-
-@pytest.mark.parametrize("limits", [Limits(60), Limits(60, 0.001), Limits(5, 0.6), Limits(60, 0.6, 40)])
-def test_no_seat_is_urged_on_without_an_increment_and_a_reserve(limits):
-    assert highest_pace(limits, OVERHEAD) == 1
-
-
-def test_a_thrifty_seat_is_urged_on():
-    paces = [pace for pace, _ in paced_game(60, 0.6, greed=0.8)]
-    assert max(paces) == pytest.approx(1.3) == paces[40]
-
-
-def test_one_stalled_move_does_not_starve_the_rest():
-    time_use, budget = TimeUse(), Budget(1, 5)
-    for seconds in (1, 1000):
-        time_use.observe(seconds, 1, budget)
-    assert time_use.pace_for(1, budget) == pytest.approx(2 / 3) and not time_use.ignores_clock
-
-
-def test_the_first_move_of_a_game_sets_no_pace():
-    time_use, budget = TimeUse(), Budget(1, 5)
-    time_use.observe(3, 1, budget)
-    assert time_use.pace_for(1, budget) == 1
-
-
-def test_a_seat_that_once_stopped_by_itself_does_not_ignore_the_clock():
-    time_use, budget = TimeUse(), Budget(1, 5)
-    for seconds in [4, 4, 4, 4, 1] + [4] * 10:
-        time_use.observe(seconds, 1, budget)
-    assert not time_use.ignores_clock
-
-
-@pytest.mark.parametrize("limits", [Limits(60, 0.6), Limits(8, 2), Limits(60, 0, 5)])
-def test_a_seat_that_must_always_be_stopped_is_found_out_on_any_clock(limits):
-    time_use, budget = TimeUse(), budget_for(limits, OVERHEAD)
-    for _ in range(5):
-        assert not time_use.ignores_clock
-        time_use.observe(min(4 * budget.soft, budget.cutoff), 1, budget)
-    assert time_use.ignores_clock
-
-
-def test_a_tiny_increment_is_no_refill_even_with_no_overhead():
-    assert highest_pace(Limits(60, 0.01), 0) == 1 < highest_pace(Limits(4, 0.04), 0)
-
-
-def test_pondering_adds_to_an_even_time_too():
-    limits = Limits(60, 1)
-    alone, pondering = (even_time(budget_for(limits, OVERHEAD, on), limits, OVERHEAD, 9, on) for on in (False, True))
-    assert pondering == pytest.approx(1.2 * alone)
+def test_with_no_increment_a_lent_clock_keeps_back_the_overhead_of_the_moves_to_come():
+    assert lent_clock(Limits(10, 0, 20), OVERHEAD).left == pytest.approx(10 - 21 * OVERHEAD)

@@ -8,11 +8,11 @@ from chess.engine import Cp, Mate, Wdl
 
 from synergy.clock import now
 from synergy.model import Ballot, Line
-from synergy.pacing import LONGEST_THOUGHT
 from synergy.position import Position
 from synergy.scores import before_move
 from synergy.seats.order import Order
 from synergy.seats.turn import Turn
+from synergy.timing import LONGEST_THOUGHT
 from synergy.voting.groups import rank
 
 # With no limit the moves are gone over again and again, each time for twice as long.

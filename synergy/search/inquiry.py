@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import chess
-
 from synergy.model import Ballot, Clock, Limits
 from synergy.options import MOVE_OVERHEAD
 from synergy.position import Position
@@ -15,8 +13,6 @@ from synergy.seats.seat import Seat, State
 
 # Copies of an engine that count the same nodes search the same tree, and would only ever repeat one opinion.
 TWIN_STAGGER = 0.25
-# A second look at a few moves starts from the first one's hash, and so may end this many plies short of it.
-NARROW_LEEWAY = 2
 
 
 def _node_shares(total: int, identities: Sequence[object], stagger: float) -> list[int]:
@@ -61,13 +57,12 @@ class Inquiry:
         *,
         nodes: int | None = None,
         depth: int | None = None,
-        moves: Sequence[chess.Move] = (),
         clock: Clock | None = None,
         stagger: float = TWIN_STAGGER,
     ) -> Round:
-        """Start a round. `nodes` is a total. The GUI's `depth`, `mate` and `searchmoves` hold unless narrowed here."""
+        """Start a round. `nodes` is a total. The GUI's `mate`, `searchmoves` and, unless given, `depth` hold."""
         limits = self.limits
-        order = Order(None, depth or limits.depth, None, limits.mate, tuple(moves) or limits.searchmoves, clock)
+        order = Order(None, depth or limits.depth, None, limits.mate, limits.searchmoves, clock)
         orders = dict.fromkeys(seats, order)
         if nodes:
             sharers = (self.present(seats) or seats)[:nodes]
@@ -87,13 +82,9 @@ class Inquiry:
         """The ballots as they would be if every seat stopped now."""
         return self._deepest((turn, turn.leaning()) for turn in self.turns() if not turn.failed)
 
-    def _supersedes(self, later: Response, earlier: Response) -> bool:
-        leeway = NARROW_LEEWAY if later.order.moves != self.limits.searchmoves else 0
-        return later.transcript.depth + leeway >= earlier.transcript.depth
-
     def _deepest(self, answers: Iterable[tuple[Response, Ballot | None]]) -> list[Ballot]:
         best: dict[int, tuple[Response, Ballot]] = {}
         for turn, ballot in answers:
-            if ballot and (turn.seat not in best or self._supersedes(turn, best[turn.seat][0])):
+            if ballot and (turn.seat not in best or turn.transcript.depth >= best[turn.seat][0].transcript.depth):
                 best[turn.seat] = turn, ballot
         return [best[seat][1] for seat in sorted(best)]

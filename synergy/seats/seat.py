@@ -13,7 +13,6 @@ from synergy.config.records import SeatConfig
 from synergy.errors import SeatError
 from synergy.health import Health, Mishap, count_in
 from synergy.options import Value
-from synergy.pacing import TimeUse
 from synergy.position import Position
 from synergy.seats.habits import NO_SEARCHMOVES, Habits
 from synergy.seats.learner import Learner
@@ -65,7 +64,6 @@ class Seat:
         self.lost = False
         self.last_fault = ""
         self.notices: list[str] = []
-        self.time_use = TimeUse()
         self.link: Link | None = None
         self._host = host
         self._learner = Learner()
@@ -133,7 +131,6 @@ class Seat:
             self._prepare(PATIENCE_AT_START)
 
     def new_game(self) -> None:
-        self.time_use = TimeUse()
         self._add_task(Task.NEW_GAME)
         self.new_chance()
 

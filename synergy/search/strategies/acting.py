@@ -1,15 +1,16 @@
 """The acting arbiter: the arbiter itself, or whoever stands in when it fails, is still starting or is too far away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from synergy.clock import now
 from synergy.model import Ballot
-from synergy.pacing import LONGEST_THOUGHT, lent_clock
 from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.seats.seat import Seat, State
+from synergy.timing import LONGEST_THOUGHT, SHORTEST_LENT, Budget, lent_clock
 
-STOP_GRACE = 0.05
+# The part of the soft limit for which an arbiter that is still starting is waited for.
+STARTING_WAIT = 0.25
 
 
 class ActingArbiter:
@@ -34,30 +35,40 @@ class ActingArbiter:
         number = (self.seat or self._inquiry.pool.arbiter).number
         return next((ballot for ballot in ballots if ballot.seat == number), None)
 
+    async def wait_for_start(self, budget: Budget, start: float) -> None:
+        """On the clock, there is only so much patience."""
+        await self._inquiry.pool.wait_for(
+            lambda: not any(seat.awaited_until for seat in self.candidates()[:1]), start + STARTING_WAIT * budget.soft
+        )
+        self.patient = False
+
+    async def think(self, budget: Budget, start: float, nodes: int | None = None) -> None:
+        """An engine knows best which moves need time, so it gets the clock itself wherever there is one to divide."""
+        end = start + budget.cutoff
+        if budget.fixed:
+            await self.search(end, end, nodes=nodes)
+        elif nodes or self._inquiry.limits.depth or budget.soft < SHORTEST_LENT:
+            await self.search(min(start + budget.soft, end), end, nodes=nodes)
+        else:
+            await self.search(min(start + LONGEST_THOUGHT * budget.soft, end), end, clock_from=start)
+
     async def search(
-        self,
-        until: float | None,
-        end: float | None,
-        *,
-        nodes: int | None = None,
-        pace: float | None = None,
-        break_off: tuple[float, Callable[[], object]] | None = None,
+        self, until: float | None, end: float | None, *, nodes: int | None = None, clock_from: float | None = None
     ) -> None:
         """If the seat fails, the next one takes over for as long as `end` allows.
 
-        `break_off` is a moment, and the condition on which the search ends then.
+        With `clock_from`, the moment since which our clock runs, the seat is lent what is left of it.
         """
         inquiry, tried = self._inquiry, set()
         allowed = None if until is None else until - now()
         while seat := next((seat for seat in self.candidates(until) if seat not in tried), None):
             self.seat = seat
-            clock = None if pace is None else lent_clock(inquiry.limits, inquiry.overhead + seat.round_trip, pace)
+            overhead = inquiry.overhead + seat.round_trip
+            clock = None if clock_from is None else lent_clock(inquiry.limits, overhead, now() - clock_from)
             if clock and until is not None and clock.left < seat.habits.shortest_clock:
                 clock, until = None, now() + (until - now()) / LONGEST_THOUGHT
             search = inquiry.ask([seat], until, nodes=nodes, clock=clock)
             self._searches.append(search)
-            if break_off and now() < break_off[0] and not await search.wait(break_off[0]) and break_off[1]():
-                search.stop(STOP_GRACE)
             await search.wait()
             if any(turn.ballot() for turn in search.turns):
                 return
@@ -65,7 +76,7 @@ class ActingArbiter:
             if end is not None and allowed is not None:
                 if now() >= end:
                     return
-                until = min(now() + allowed / (1 if pace is None else LONGEST_THOUGHT), end)
+                until = min(now() + allowed / (1 if clock_from is None else LONGEST_THOUGHT), end)
 
     def lost_line(self) -> Ballot | None:
         """An arbiter that fails or is late has often seen further than its stand-in has time to."""

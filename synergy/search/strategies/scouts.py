@@ -1,11 +1,9 @@
 """The scouts: short searches by the other seats, before the arbiter's."""
 
 from synergy.clock import now
-from synergy.model import Ballot
 from synergy.search.inquiry import Inquiry
 from synergy.search.strategies.acting import ActingArbiter
 from synergy.seats.seat import State
-from synergy.voting.arbiter import FEWEST_SCOUTS
 
 # A scout is limited in nodes, because engines look at their clocks too seldom to stop after a millisecond.
 NODES_PER_SECOND = 250_000
@@ -18,11 +16,6 @@ class Scouts:
     def __init__(self, inquiry: Inquiry, arbiter: ActingArbiter) -> None:
         self._inquiry, self._arbiter = inquiry, arbiter
 
-    def ballots(self) -> list[Ballot]:
-        ballots = self._inquiry.ballots()
-        own = self._arbiter.own(ballots)
-        return [ballot for ballot in ballots if ballot is not own]
-
     async def search(self, nodes: int, timed: bool) -> int:
         """As many are asked as the nodes will feed. Returns the nodes given out."""
         candidates = self._arbiter.candidates()
@@ -31,9 +24,9 @@ class Scouts:
         scouts = [seat for seat in self._inquiry.seats if seat in candidates[1:] and seat.state is State.READY]
         if timed:
             scouts = [seat for seat in scouts if seat.round_trip < nodes / NODES_PER_SECOND]
-        scouts = scouts[: max(FEWEST_SCOUTS, nodes // FEWEST_NODES)]
-        # On a clock this short, waking the scouts would cost more than they can tell.
-        if not scouts or nodes < (FEWEST_NODES if timed else len(scouts)):
+        # A smaller search would cost more in waking the scout than it can tell.
+        scouts = scouts[: nodes // FEWEST_NODES]
+        if not scouts:
             return 0
         until = now() + 3 * nodes / NODES_PER_SECOND + 0.005 * len(scouts) if timed else None
         await self._inquiry.ask(scouts, until, nodes=nodes, stagger=STAGGER).wait()
