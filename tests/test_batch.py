@@ -12,7 +12,7 @@ from benchmarks.loopback import dask_cluster, free_port
 from synergy.batch.runner import Batch
 from synergy.progress import Progress
 from synergy.similarity.survey import BUILT_IN
-from tests.support import SYNERGY, eventually, executable, lines_of, mentions, run, run_json, stockfish
+from tests.support import SYNERGY, eventually, executable, lines_of, mentions, run, run_json, short_games, stockfish
 
 
 def test_tasks_in_flight_are_bounded():
@@ -71,6 +71,14 @@ def test_a_killed_worker_loses_nothing_and_engines_stay_alive(tmp_path):
     rounds = mentions(lines_of(pgn), "[Round")
     assert result["wins"] == len(rounds) == len(set(rounds)) == 20
     assert len(mentions(lines_of(log), "started")) == 4  # On each worker, once to check it and once to play.
+
+
+@pytest.mark.heavy
+def test_a_round_robin_on_a_cluster(tmp_path):
+    sides = executable(tmp_path / "a"), executable(tmp_path / "b"), executable(tmp_path / "c", fault="illegal")
+    with dask_cluster({}, {}) as (address, _):
+        result = run_json("match", *sides, "--round-robin", "--games", 2, "--scheduler", address, *short_games())
+    assert [each["points"] for each in result["standings"]] == [3, 3, 0]
 
 
 @pytest.mark.heavy

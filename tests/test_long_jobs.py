@@ -13,10 +13,11 @@ import pytest
 
 from synergy.batch import pauses
 from synergy.formats.lock import locked
-from synergy.match.record import Record
+from synergy.match.record import Expected, Record
 from tests.support import SAMPLES, SYNERGY, eventually, executable, lines_of, mentions, run, run_json, short_games
 from tests.test_writing import room_for
 
+SAMPLE_ID = "0123456789abcdef"
 LONG = "n" * 238
 
 
@@ -105,7 +106,7 @@ def test_a_match_cut_off_anywhere_resumes(tmp_path):
     sizes = [*range(last, last + 30), *range(last + 30, len(whole) - 40, 23), *range(len(whole) - 40, len(whole))]
     for size, tail in zip(sizes, itertools.cycle([b"", bytes(1), bytes(4096)])):
         file.write_bytes(whole[:size] + tail)
-        assert Record(file, "0123456789abcdef").tally.games == 2, whole[:size]
+        assert Record(file, {SAMPLE_ID: Expected()}).tallies[SAMPLE_ID].games == 2, whole[:size]
         assert file.read_bytes() == whole[:last]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from synergy.errors import SynergyError
 from synergy.match.openings import BUILT_IN, read_openings
-from synergy.match.record import Record
+from synergy.match.record import Expected, Record
 from synergy.match.referee import adjudicated
 from synergy.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
 from tests.support import (
@@ -167,7 +167,7 @@ def test_an_interrupted_match_resumes(tmp_path, how):
 def test_version_1_opens_whole(tmp_path):
     copy = tmp_path / "m.pgn"
     shutil.copy(SAMPLES / "match-1.pgn", copy)
-    tally = Record(copy, "0123456789abcdef").tally
+    tally = Record(copy, {"0123456789abcdef": Expected()}).tallies["0123456789abcdef"]
     assert (tally.half_points, tally.pairs) == ({0: 2, 1: 1, 2: 0}, [0, 0, 0, 1, 0])
     assert [effort.cpu for effort in tally.efforts] == [9.0, 12.0]
     assert tally.forfeits == ({"time": 1}, {}) and copy.read_text() == (SAMPLES / "match-1.pgn").read_text()
@@ -177,7 +177,7 @@ def test_version_1_opens_whole(tmp_path):
 def test_another_file_is_never_touched(tmp_path, text):
     (tmp_path / "mine.pgn").write_text(text)
     with pytest.raises(SynergyError):
-        Record(tmp_path / "mine.pgn", "x")
+        Record(tmp_path / "mine.pgn", {"x": Expected()})
     assert (tmp_path / "mine.pgn").read_text() == text
 
 

@@ -62,7 +62,7 @@ def test_a_cancelled_match_goes_on_also_as_release_1_left_it(tmp_path, home):
     engines = [executable(tmp_path / name, score=f"cp {score}") for name, score in (("up", 900), ("down", -900))]
     sides = [Side(path.name, engine_named(str(path)), 1, 128, 9) for path in engines]
     with pytest.raises(Cancelled):
-        run_match(Match(*sides, 6, None), Workers(1), Impatient())
+        run_match(Match(sides, 6, None), Workers(1), Impatient())
     (file,) = home.glob(".cache/match-*.pgn")
     old_name = file.with_stem(file.stem.rpartition("-")[0])
     old_name.write_text(re.sub(r"\[SynergyEngines .*\n", "", file.read_text()))

@@ -37,15 +37,21 @@ def council_facts(config: Config) -> object:
     return (*facts, rule.source) if rule else facts
 
 
-def engines_digest(seats: Sequence[SeatConfig], names: Sequence[str]) -> str:
-    """Of the programs and networks, and of the engines' own names, which also tell of one behind a script."""
+def engines_digest(seats: Sequence[SeatConfig], names: Sequence[str], known: dict[Path, str] | None = None) -> str:
+    """Of the programs and networks, and of the engines' own names, which also tell of one behind a script.
+
+    `known` keeps each file's digest from one call to the next.
+    """
+    known = {} if known is None else known
     files: dict[Path, str] = {}
     for seat in seats:
         networks = [option.value for option in seat.options if NETWORK_OPTION.search(option.name)]
         for path in () if seat.ssh else (seat.folder / word for word in (*seat.command, *networks)):
-            if path not in files and os.path.isfile(path):  # noqa: PTH113 (Path raises on a word too long for a name)
+            if path not in known and os.path.isfile(path):  # noqa: PTH113 (Path raises on a word too long for a name)
                 with path.open("rb") as file:
-                    files[path] = hashlib.file_digest(file, "sha256").hexdigest()
+                    known[path] = hashlib.file_digest(file, "sha256").hexdigest()
+            if path in known:
+                files[path] = known[path]
     return fingerprint(list(files.values()), list(names))
 
 

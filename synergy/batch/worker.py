@@ -24,6 +24,8 @@ R = TypeVar("R")
 
 # A cluster's worker outlives the job, and a client that was killed cannot tell it to tidy up.
 IDLE_LIMIT = 120.0
+# When another council is needed. Or every worker would hold all the engines of a round robin in memory.
+MOST_IDLE = 2
 
 _idle: list[tuple[Config, Council, asyncio.TimerHandle]] = []
 _closing: set[asyncio.Task[None]] = set()
@@ -67,6 +69,10 @@ async def borrowed(config: Config, side: str = "") -> AsyncIterator[Council]:
     if kept := next((entry for entry in _idle if entry[0] == config), None):
         _idle.remove(kept)
         kept[2].cancel()
+    else:
+        for _, unused, timer in _idle[:-MOST_IDLE]:
+            timer.cancel()
+            _retire(unused)
     council = kept[1] if kept else Council(replace(config, seats=tuple(map(_on_this_machine, config.seats))))
     try:
         yield council

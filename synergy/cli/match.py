@@ -48,9 +48,12 @@ class OptionalBounds(click.Command):
 
 
 @click.command(cls=OptionalBounds)
-@click.argument("a", required=False)
-@click.argument("b", required=False)
-@click.option("--games", type=flags.COUNT, help=f"An even number. Default: {DEFAULT_GAMES}, or until --sprt decides.")
+@click.argument("names", nargs=-1, metavar="[A] [B]...")
+@click.option(
+    "--games",
+    type=flags.COUNT,
+    help=f"For each pairing; an even number. Default: {DEFAULT_GAMES}, or until --sprt decides.",
+)
 @click.option(
     "--tc",
     type=TimeControl.parse,
@@ -60,22 +63,23 @@ class OptionalBounds(click.Command):
 @click.option(
     "--nodes", type=flags.COUNT, help="Nodes a move, shared among a council's seats. No clock, unless --tc is given."
 )
-@click.option("--nodes-b", type=flags.COUNT, help="B's nodes, if not the same as A's.")
+@click.option("--nodes-b", type=flags.COUNT, help="The other sides' nodes, if not the same as A's.")
 @click.option("--openings", type=flags.INPUT_FILE, default=BUILT_IN, help="An EPD or PGN file. Default: built in.")
-@click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for both sides.")
+@click.option("--option", "both", multiple=True, metavar="NAME=VALUE", help="A UCI option for all sides.")
 @click.option("--option-a", multiple=True, metavar="NAME=VALUE", help="A UCI option for A.")
-@click.option("--option-b", multiple=True, metavar="NAME=VALUE", help="A UCI option for B.")
+@click.option("--option-b", multiple=True, metavar="NAME=VALUE", help="A UCI option for the other sides.")
 @click.option("--sprt", metavar="[ELO0,ELO1]", help=f"Stop once one of two leads is shown. Default: {DEFAULT_SPRT}.")
 @click.option("--adjudication/--no-adjudication", default=True, help="End games on which both sides agree.")
 @click.option("--pgn", type=flags.OUTPUT_FILE, help="Keep the games in this file, and resume from it.")
+@click.option("--round-robin", is_flag=True, help="Every side plays every other, not only A.")
+@click.option("--html", type=flags.OUTPUT_FILE, help="A page with the crosstable and the Elo over the games.")
 @flags.encoding
 @flags.chess960
 @flags.jobs
 @flags.scheduler
 @flags.as_json
 def command(
-    a: str | None,
-    b: str | None,
+    names: tuple[str, ...],
     games: int | None,
     tc: TimeControl | None,
     nodes: int | None,
@@ -87,6 +91,8 @@ def command(
     sprt: str | None,
     adjudication: bool,
     pgn: Path | None,
+    round_robin: bool,
+    html: Path | None,
     encoding: str | None,
     chess960: bool,
     jobs: int | None,
@@ -96,25 +102,27 @@ def command(
     """Play A against B, and measure the Elo between them.
 
     A side is an engine or a Synergy configuration (.yaml). With no B, the council plays its own arbiter. With neither,
-    the usual configuration does.
+    the usual configuration does. With more sides, A plays each of them: a gauntlet.
     """
     control = tc or (None if nodes else DEFAULT_CONTROL)
     hypotheses = _hypotheses(sprt) if sprt is not None else None
     games = games or (MOST_SPRT_GAMES if sprt else DEFAULT_GAMES)
-    flags.check_outputs([pgn], [openings])
     for_a, for_b = sides.written_options([*both, *option_a]), sides.written_options([*both, *option_b])
-    players = sides.read_player(a), None if b is None else sides.read_player(b)
-    for player in players:
-        if isinstance(player, Config):
-            flags.warn_of_notes(player)
-    side_a, side_b = sides.make_sides(*players, for_a, for_b, (nodes, nodes_b or nodes))
+    players = [sides.read_player(name) for name in names or [None]]
+    councils = [player for player in players if isinstance(player, Config)]
+    flags.check_outputs([pgn, html], [openings, *(council.path for council in councils)])
+    for council in councils:
+        flags.warn_of_notes(council)
+    playing = sides.make_sides(players, for_a, for_b, (nodes, nodes_b or nodes))
     book = flags.text_file(openings, encoding)
-    match = Match(side_a, side_b, games, control, book, adjudication, hypotheses, pgn, chess960)
+    match = Match(playing, games, control, book, adjudication, hypotheses, pgn, chess960, round_robin, html)
     with terminal.Bar() as progress:
         result = run_match(match, Workers(jobs, scheduler), progress)
     if as_json:
         terminal.print_json("match", summary(result), progress)
     else:
-        show(summary(result))
+        show(result)
+        if html:
+            terminal.say(f"The page is {html}")
     sys.stdout.flush()
     discard(*result.work)

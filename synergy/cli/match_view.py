@@ -1,15 +1,13 @@
 """A match's result in words."""
 
-from typing import Any
-
 from synergy.cli import terminal
-from synergy.match.stats import Elo
+from synergy.match import tables
+from synergy.match.result import MatchResult
+from synergy.match.tally import Score
 
-FAIR_CPU = 0.05
 
-
-def _verdict(result: dict[str, Any]) -> str:
-    elo, pairs = Elo(result["elo"], result["elo_low"], result["elo_high"]), result["pentanomial"]
+def _verdict(score: Score) -> str:
+    elo, pairs = score.elo, score.pairs
     if not any(pairs):
         return "No pair of games has ended."
     if elo.value is None:
@@ -22,35 +20,31 @@ def _verdict(result: dict[str, Any]) -> str:
     return f"{figure} Neither is shown to be stronger; more games would narrow the range."
 
 
-def _sprt_verdict(sprt: dict[str, Any]) -> str:
-    low, high = f"{sprt['elo0']:+g}", f"{sprt['elo1']:+g}"
-    state = {"H0": f"{low} is accepted", "H1": f"{high} is accepted", None: "undecided"}[sprt["accepted"]]
-    return f"SPRT of {low} against {high} Elo: {state} (LLR {sprt['llr']}; it decides at +/-{sprt['bound']})."
+def _print(table: tables.Table) -> None:
+    drawn = terminal.table(*table.headings)
+    for row in table.rows:
+        drawn.add_row(*row)
+    terminal.out.print(drawn)
 
 
-def show(result: dict[str, Any]) -> None:
-    table = terminal.table("", "Side", ">Threads", ">Hash", ">Nodes", ">CPU seconds", "Forfeits")
-    for key in "ab":
-        side = result[key]
-        forfeits = ", ".join(f"{cause} {count}" for cause, count in side["forfeits"].items() if count)
-        amounts = str(side["threads"]), str(side["hash"] or "not set"), str(side["nodes"] or "-")
-        table.add_row(key.upper(), side["name"], *amounts, f"{side['cpu_seconds']:.1f}", forfeits or "none")
-    terminal.out.print(table)
-    clock = f" at {result['tc']}" if result["tc"] else ""
-    terminal.say(
-        f"{result['games']} games{clock}: A won {result['wins']}, drew {result['draws']}, lost {result['losses']}."
-    )
-    pairs = ", ".join(f"{count} at {half / 2:g}-{2 - half / 2:g}" for half, count in enumerate(result["pentanomial"]))
-    terminal.say(f"Pairs of games, A's points first: {pairs}.")
-    terminal.say(_verdict(result))
-    if sprt := result["sprt"]:
-        terminal.say(_sprt_verdict(sprt))
-    if void := result["games_not_counted"]:
-        terminal.say(f"Not counted: {void} games in which neither side made a move. Check the clock and the openings.")
-    for sentence in (*result["a"]["not_as_asked"], *result["b"]["not_as_asked"]):
+def show(result: MatchResult) -> None:
+    _print(tables.sides_table(result))
+    played = f"{result.games} games{f' at {result.control}' if result.control else ''}"
+    if result.kind == "match":
+        (encounter,) = result.encounters
+        score = encounter.score
+        terminal.say(f"{played}: A won {score.wins}, drew {score.draws}, lost {score.losses}.")
+        pairs = ", ".join(f"{count} at {half / 2:g}-{2 - half / 2:g}" for half, count in enumerate(score.pairs))
+        terminal.say(f"Pairs of games, A's points first: {pairs}.")
+        terminal.say(_verdict(score))
+        if encounter.sprt:
+            terminal.say(str(encounter.sprt))
+    else:
+        terminal.say(f"A {result.kind} of {played}.")
+        for table in (tables.pairings_table(result), tables.crosstable(result)):
+            terminal.say(f"\n{table.title}. {table.note}")
+            _print(table)
+        for verdict in tables.sprt_verdicts(result):
+            terminal.say(verdict)
+    for sentence in result.caveats():
         terminal.say(sentence)
-    cpu_a, cpu_b = result["a"]["cpu_seconds"], result["b"]["cpu_seconds"]
-    if result["a"]["remote_seats"] or result["b"]["remote_seats"]:
-        terminal.say("The CPU of remote seats is not counted, so this is no result on equal CPU.")
-    elif cpu_b and abs(cpu_a / cpu_b - 1) > FAIR_CPU:
-        terminal.say(f"A used {cpu_a / cpu_b:.2f} times B's CPU, so this is no result on equal CPU.")

@@ -79,7 +79,8 @@ def node_shortfall(side: Side, effort: Effort, on_clock: bool) -> list[str]:
     mean, limit = effort.nodes_per_move, f"the limit of {side.nodes:,} nodes"
     searched = "It reports no nodes." if mean is None else f"By its own count it searched {mean:,} a move."
     if effort.stops:
-        return [f"{side.name} ignores {limit}, and was stopped in {effort.stops} of {effort.moves} moves. {searched}"]
+        fault = "ignores" if 2 * effort.stops > effort.moves else "ran past"
+        return [f"{side.name} {fault} {limit}, and was stopped in {effort.stops} of {effort.moves} moves. {searched}"]
     if mean is None:
         return [f"{side.name} may not have kept to {limit}. {searched}"]
     if mean > MOST_NODES * side.nodes or (mean < FEWEST_NODES * side.nodes and not on_clock):

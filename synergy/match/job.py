@@ -1,29 +1,38 @@
 """A match as the user asks for it: its terms are checked, and it is played."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
-from synergy.batch.runner import Workers
+from synergy.batch.runner import Batch, Workers
 from synergy.config.records import Config
+from synergy.errors import SynergyError
+from synergy.formats.lock import locked
 from synergy.formats.source import Source
-from synergy.match import sides
-from synergy.match.contest import Contest
+from synergy.match.contest import Contest, told_apart
 from synergy.match.equipment import equipment_of
 from synergy.match.openings import BUILT_IN, read_openings
-from synergy.match.summary import MatchResult
-from synergy.match.terms import Side, TimeControl
+from synergy.match.page import write_match_page
+from synergy.match.record import Record
+from synergy.match.result import Encounter, Entrant, MatchResult
+from synergy.match.schedule import play_contests
+from synergy.match.sides import label_of, named
+from synergy.match.terms import Opening, Side, TimeControl
 from synergy.model import Limits
 from synergy.options import MOVE_OVERHEAD, core_count
 from synergy.progress import Progress
 from synergy.timing import spendable
 
 MOST_CLOCK_KEPT = 0.2
+MOST_SIDES = 64
 
 
 @dataclass(frozen=True)
 class Match:
-    a: Side
-    b: Side
+    """The first side plays `games` against each other one. In a round robin, every side does."""
+
+    sides: Sequence[Side]
     games: int
     control: TimeControl | None
     openings: Source = BUILT_IN
@@ -31,39 +40,82 @@ class Match:
     sprt: tuple[float, float] | None = None
     pgn: Path | None = None
     chess960: bool = False
+    round_robin: bool = False
+    html: Path | None = None
 
 
-def run_match(match: Match, workers: Workers, progress: Progress) -> MatchResult:
-    games, control = match.games + match.games % 2, match.control
-    if games != match.games:
-        progress.note(f"Each opening is played with both colours, so there will be {games} games.")
-    starts = read_openings(match.openings, games // 2, progress.warn, match.chess960)
-    if shuffled := sum(start.chess960 for start in starts):
-        progress.note(f"{shuffled} of the {len(starts)} openings are played as Chess960.")
-    threads = max(match.a.threads, match.b.threads)
-    if len(starts) < games // 2 and not (match.sprt and control):
-        progress.warn(f"only {len(starts)} openings for {games // 2} pairs: repeated games make the range too narrow.")
-    if control:
+def run_match(
+    match: Match, workers: Workers, progress: Progress, on_update: Callable[[MatchResult], None] | None = None
+) -> MatchResult:
+    """`on_update` gets the standings before the first game and after each, in the caller's thread.
+
+    What it is given goes on changing once it has returned, so it should copy what it needs, as `summary` does.
+    """
+    if not 2 <= len(match.sides) <= MOST_SIDES:
+        raise SynergyError(f"a match needs two sides, up to the limit of {MOST_SIDES}. This has {len(match.sides)}.")
+    starts = _openings(match, progress)
+    threads = max(side.threads for side in match.sides)
+    if control := match.control:
         if control.notice:
             progress.note(control.notice)
         if not workers.scheduler and (busy := (workers.jobs or 1) * threads) > core_count():
             progress.warn(f"{busy} threads on {core_count()} cores: expect losses on time.")
         _warn_of_overhead(match, control, progress)
-    with workers.open([*match.a.seats, *match.b.seats], progress, threads) as batch:
-        contest = Contest(*sides.named(match.a, match.b, batch), starts, games, control, match.adjudicate, match.sprt)
-        equipment = equipment_of([contest.a, contest.b], batch)
-        record = contest.play(batch, match.pgn)
-    return MatchResult(contest, record.tally, equipment, [] if match.pgn else [record.path])
+    with locked(match.html):
+        with workers.open([seat for side in match.sides for seat in side.seats], progress, threads) as batch:
+            result = _play(match, starts, batch, on_update)
+        if match.html:
+            write_match_page(match.html, result, progress)
+    return result
+
+
+def _openings(match: Match, progress: Progress) -> list[Opening]:
+    pairs = (match.games + 1) // 2
+    if match.games % 2:
+        progress.note(f"Each opening is played with both colours, so there will be {2 * pairs} games.")
+    starts = read_openings(match.openings, pairs, progress.warn, match.chess960)
+    if shuffled := sum(start.chess960 for start in starts):
+        progress.note(f"{shuffled} of the {len(starts)} openings are played as Chess960.")
+    if len(starts) < pairs and not (match.sprt and match.control):
+        progress.warn(f"only {len(starts)} openings for {pairs} pairs: repeated games make the range too narrow.")
+    return starts
+
+
+def _play(
+    match: Match, starts: Sequence[Opening], batch: Batch, on_update: Callable[[MatchResult], None] | None
+) -> MatchResult:
+    sides = named(match.sides, batch)
+    equipment = equipment_of(sides, batch)
+    entrants = [Entrant(label_of(at), side, equipment[at]) for at, side in enumerate(sides)]
+    meetings = [both for both in combinations(entrants, 2) if match.round_robin or both[0] is entrants[0]]
+    games = match.games + match.games % 2
+    contests = told_apart(
+        Contest(first.side, second.side, starts, games, match.control, match.adjudicate, match.sprt)
+        for first, second in meetings
+    )
+
+    def result_of(record: Record) -> MatchResult:
+        encounters = [
+            Encounter(*both, contest, record.tallies[contest.match_id])
+            for both, contest in zip(meetings, contests, strict=True)
+        ]
+        return MatchResult(entrants, encounters, match.control, [] if match.pgn else [record.path])
+
+    def tell(record: Record) -> None:
+        if on_update:
+            on_update(result_of(record))
+
+    return result_of(play_contests(contests, batch, match.pgn, on_update=tell))
 
 
 def _warn_of_overhead(match: Match, control: TimeControl, progress: Progress) -> None:
     limits = Limits(control.start, control.increment, control.moves)
-    for letter, side in zip("ab", (match.a, match.b), strict=True):
+    for at, side in enumerate(match.sides):
         if isinstance(side.player, Config):
             overhead = side.player.settings()[MOVE_OVERHEAD]
             kept = 1 - spendable(control.start, limits, overhead / 1000) / control.start
             if kept > MOST_CLOCK_KEPT:
                 progress.warn(
                     f"at {control}, a Move Overhead of {overhead} ms makes {side.name} keep back {kept:.0%} of its "
-                    f'clock. Use a slower clock, or lower it: --option-{letter} "Move Overhead=5".'
+                    f'clock. Use a slower clock, or lower it: --option-{"b" if at else "a"} "Move Overhead=5".'
                 )

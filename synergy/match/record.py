@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 import chess.pgn
@@ -31,18 +32,19 @@ def _effort(tags: Mapping[str, str], colour: str) -> Effort:
     return Effort(float(tags[f"{colour}CpuSeconds"]), *counts)
 
 
+class Expected(NamedTuple):
+    """What the stored games of a contest must have: the digest of its engines' files, and each game's opening."""
+
+    digest: str = ""
+    opening_of: Callable[[int], Opening | None] = lambda _: None
+
+
 class Record:
-    """`match_id` stands for the sides and the terms, and `digest` for the engines' files.
+    """`contests` is by the id that stands for two sides and their terms, so games of two matches are never added up."""
 
-    So games of two matches are never added up.
-    """
-
-    def __init__(
-        self, path: Path, match_id: str, digest: str = "", opening_of: Callable[[int], Opening | None] = lambda _: None
-    ) -> None:
-        self.path, self._match_id, self._opening_of = path, match_id, opening_of
-        self._digest = digest
-        self.tally = Tally()
+    def __init__(self, path: Path, contests: Mapping[str, Expected]) -> None:
+        self.path, self._contests = path, contests
+        self.tallies = {match_id: Tally() for match_id in contests}
         # The line of a last game that was cut off, and has been dropped.
         self.torn_at: int | None = None
         if path.exists():
@@ -73,9 +75,11 @@ class Record:
         if tags.get("SynergyMatchVersion", str(VERSION)) != str(VERSION):
             raise SynergyError(f"{self.path} was written by a later Synergy. Update this one.")
         round_ = re.fullmatch(r"([1-9]\d{0,8})\.([12])", tags.get("Round", ""))
-        if tags.get("SynergyMatchId") != self._match_id or not round_ or game.result not in WHITE_HALF_POINTS:
+        match_id = tags.get("SynergyMatchId", "")
+        if match_id not in self._contests or not round_ or game.result not in WHITE_HALF_POINTS:
             raise self._foreign(game)
-        if tags.get("SynergyEngines", self._digest) != self._digest:
+        digest, opening_of = self._contests[match_id]
+        if tags.get("SynergyEngines", digest) != digest:
             raise SynergyError(
                 f"{self.path}, line {game.line}: an engine or its network has changed since this game. The file is "
                 "left as it is. Give --pgn another name."
@@ -85,11 +89,11 @@ class Record:
         except (KeyError, ValueError):
             raise self._foreign(game) from None
         number = 2 * (int(round_[1]) - 1) + int(round_[2]) - 1
-        if (opening := self._opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
+        if (opening := opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
             raise self._foreign(game)
         termination, white_at_fault = tags.get("Termination", ""), tags.get("Forfeit") == "White"
         unplayed = tags.get("WhiteMoves") == tags.get("BlackMoves") == "0"
-        self.tally.add(number, GameResult(game.result, termination, white_at_fault, white, black, unplayed))
+        self.tallies[match_id].add(number, GameResult(game.result, termination, white_at_fault, white, black, unplayed))
 
     def add(self, pairing: Pairing, played: PlayedGame) -> None:
         opening, (white, black) = pairing.opening, pairing.white_and_black
@@ -112,8 +116,8 @@ class Record:
             **_effort_tags("White", played.white),
             **_effort_tags("Black", played.black),
             SynergyMatchVersion=str(VERSION),
-            SynergyMatchId=self._match_id,
-            SynergyEngines=self._digest,
+            SynergyMatchId=pairing.match_id,
+            SynergyEngines=self._contests[pairing.match_id].digest,
             SynergyOpeningId=opening.id,
         )
         white_to_move = start.board.turn == (len(played.moves) % 2 == 0)
@@ -123,4 +127,4 @@ class Record:
         result = GameResult(
             played.result, played.termination, white_to_move, played.white, played.black, not played.moves
         )
-        self.tally.add(pairing.number, result)
+        self.tallies[pairing.match_id].add(pairing.number, result)

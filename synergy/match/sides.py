@@ -1,8 +1,9 @@
-"""From the command line's A and B to two sides that get the same resources unless told otherwise."""
+"""From the command line's A, B and so on to sides that get the same resources unless told otherwise."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 from synergy import options
@@ -53,22 +54,32 @@ def _stated(player: Config | SeatConfig | None, written: Written, option: Option
 
 
 def make_sides(
-    a: Config | SeatConfig, b: Config | SeatConfig | None, for_a: Written, for_b: Written, nodes: Sequence[int | None]
-) -> tuple[Side, Side]:
-    """With no B, the council plays its own arbiter."""
-    amounts = []
-    for option in (options.THREADS, options.HASH):
-        first, second = _stated(a, for_a, option), _stated(b, for_b, option)
-        amounts.append((first or second or option.default, second or first or option.default))
-    (threads_a, threads_b), (hash_a, hash_b) = amounts
-    side_a = _side(a, for_a, threads_a, hash_a, nodes[0])
-    if b is None:
+    players: Sequence[Config | SeatConfig], for_a: Written, for_others: Written, nodes: tuple[int | None, int | None]
+) -> list[Side]:
+    """`nodes` are A's and the others'. With no others, the council plays its own arbiter."""
+    a, *others = players
+    threads, hashes = (_amounts(players, for_a, for_others, option) for option in (options.THREADS, options.HASH))
+    side_a = _side(a, for_a, threads[0], hashes[0], nodes[0])
+    if not others:
         if not isinstance(side_a.player, Config):
             raise SynergyError(
                 f"{side_a.name} is no configuration (.yaml), so it needs an opponent: synergy match A B."
             )
-        b = _lone_arbiter(side_a.player)
-    return side_a, _side(b, for_b, threads_b, hash_b, nodes[1])
+        others = [_lone_arbiter(side_a.player)]
+    return [
+        side_a,
+        *(_side(player, for_others, threads[at], hashes[at], nodes[1]) for at, player in enumerate(others, 1)),
+    ]
+
+
+def _amounts(
+    players: Sequence[Config | SeatConfig], for_a: Written, for_others: Written, option: Option[int]
+) -> list[int]:
+    """A side that states none gets that of the first which does."""
+    others = [_stated(player, for_others, option) for player in players[1:]] or [_stated(None, for_others, option)]
+    stated = [_stated(players[0], for_a, option), *others]
+    usual = next(filter(None, stated), option.default)
+    return [amount or usual for amount in stated]
 
 
 def _lone_arbiter(council: Config) -> SeatConfig:
@@ -93,10 +104,13 @@ def _side(player: Config | SeatConfig, written: Written, threads: int, hash_: in
     return Side(player.name, replace(player, options=(*player.options, *extra)), threads, hash_, nodes)
 
 
-def named(a: Side, b: Side, batch: Batch) -> tuple[Side, Side]:
+def label_of(index: int) -> str:
+    return ascii_uppercase[index] if index < len(ascii_uppercase) else str(index + 1)
+
+
+def named(sides: Sequence[Side], batch: Batch) -> list[Side]:
     """Engines under their own names, told apart where they share one."""
-    if isinstance(a.player, SeatConfig):
-        a = replace(a, name=batch.names_of(a.seats)[0])
-    if isinstance(b.player, SeatConfig):
-        b = replace(b, name=batch.names_of(b.seats)[0])
-    return (replace(a, name=f"{a.name} A"), replace(b, name=f"{b.name} B")) if a.name == b.name else (a, b)
+    names = [batch.names_of(side.seats)[0] if isinstance(side.player, SeatConfig) else side.name for side in sides]
+    while len(set(names)) < len(names):
+        names = [f"{name} {label_of(at)}" if names.count(name) > 1 else name for at, name in enumerate(names)]
+    return [replace(side, name=name) for side, name in zip(sides, names, strict=True)]

@@ -1,72 +1,72 @@
-"""A match's result as plain data."""
+"""A match's result as plain data, for `--json`."""
 
-from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from synergy.match.contest import Contest
-from synergy.match.equipment import Equipment, node_shortfall
+from synergy.match.result import Encounter, Entrant, MatchResult
 from synergy.match.stats import LLR_BOUND
-from synergy.match.tally import FORFEITS, Tally
-from synergy.match.terms import Effort, Side
-
-
-@dataclass(frozen=True)
-class MatchResult:
-    """`work` holds games that the user did not ask to keep, for `resume.discard` once the result is safe."""
-
-    contest: Contest
-    tally: Tally
-    equipment: list[Equipment]
-    work: list[Path]
+from synergy.match.tally import FORFEITS, Score
 
 
 def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 2)
 
 
-def _side(side: Side, got: Equipment, effort: Effort, forfeits: Counter[str], on_clock: bool) -> dict[str, Any]:
+def _side(result: MatchResult, entrant: Entrant) -> dict[str, Any]:
+    got, score = entrant.equipment, result.score(entrant)
     return {
-        "name": side.name,
+        "name": entrant.name,
         "threads": got.threads,
         "hash": got.hash,
-        "nodes": side.nodes,
-        "cpu_seconds": round(effort.cpu, 2),
-        "remote_seats": sum(bool(seat.ssh) for seat in side.seats),
-        "forfeits": {cause: forfeits[cause] for cause in FORFEITS.values()},
-        "nodes_per_move": effort.nodes_per_move,
-        "moves_stopped": effort.stops,
+        "nodes": entrant.side.nodes,
+        "cpu_seconds": round(score.effort.cpu, 2),
+        "remote_seats": sum(bool(seat.ssh) for seat in entrant.side.seats),
+        "forfeits": {cause: score.forfeits[cause] for cause in FORFEITS.values()},
+        "nodes_per_move": score.effort.nodes_per_move,
+        "moves_stopped": score.effort.stops,
         "engines": [{"name": name, "options": options} for name, options in got.engines],
-        "not_as_asked": [*got.shortfalls, *node_shortfall(side, effort, on_clock)],
+        "not_as_asked": result.not_as_asked(entrant),
     }
+
+
+def _score(score: Score) -> dict[str, Any]:
+    return {
+        "games": score.games,
+        "wins": score.wins,
+        "draws": score.draws,
+        "losses": score.losses,
+        "pentanomial": list(score.pairs),
+        "elo": _rounded(score.elo.value),
+        "elo_low": _rounded(score.elo.low),
+        "elo_high": _rounded(score.elo.high),
+    }
+
+
+def _encounter(encounter: Encounter) -> dict[str, Any]:
+    sprt = encounter.sprt
+    test = sprt and {
+        "elo0": sprt.elo0,
+        "elo1": sprt.elo1,
+        "llr": round(sprt.llr, 2),
+        "bound": round(LLR_BOUND, 2),
+        "accepted": sprt.accepted,
+    }
+    return {**_score(encounter.score), "sprt": test}
 
 
 def summary(result: MatchResult) -> dict[str, Any]:
-    contest, tally = result.contest, result.tally
-    elo, llr = tally.elo, contest.llr(tally)
-    sides = {
-        key: _side(side, result.equipment[at], tally.efforts[at], tally.forfeits[at], bool(contest.control))
-        for at, (key, side) in enumerate((("a", contest.a), ("b", contest.b)))
-    }
-    sprt = contest.sprt and {
-        "elo0": contest.sprt[0],
-        "elo1": contest.sprt[1],
-        "llr": round(llr, 2),
-        "bound": round(LLR_BOUND, 2),
-        "accepted": "H1" if llr >= LLR_BOUND else "H0" if llr <= -LLR_BOUND else None,
-    }
+    a, *others = result.entrants
+    terms = {"tc": str(result.control) if result.control else None, "games_not_counted": result.games_not_counted}
+    if result.kind == "match":
+        return {"a": _side(result, a), "b": _side(result, others[0]), **terms, **_encounter(result.encounters[0])}
     return {
-        **sides,
-        "tc": str(contest.control) if contest.control else None,
-        "games": tally.games,
-        "games_not_counted": len(tally.void),
-        "wins": tally.outcomes[2],
-        "draws": tally.outcomes[1],
-        "losses": tally.outcomes[0],
-        "pentanomial": tally.pairs,
-        "elo": _rounded(elo.value),
-        "elo_low": _rounded(elo.low),
-        "elo_high": _rounded(elo.high),
-        "sprt": sprt,
+        "kind": result.kind,
+        "a": _side(result, a),
+        **terms,
+        **(_score(result.score(a)) if result.kind == "gauntlet" else {"games": result.games}),
+        "opponents": [_side(result, each.second) | _encounter(each) for each in result.encounters if each.first is a],
+        "standings": [
+            {"name": each.name, "points": result.score(each).points, **_score(result.score(each))}
+            for each in result.ranking()
+        ],
+        "pairings": [{"a": each.first.name, "b": each.second.name, **_encounter(each)} for each in result.encounters],
     }

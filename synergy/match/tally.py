@@ -1,6 +1,7 @@
-"""The running result, from A's side."""
+"""The running result between two sides."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,11 +23,43 @@ class GameResult(NamedTuple):
     unplayed: bool = False
 
 
+@dataclass(frozen=True)
+class Score:
+    """One side's result, against one opponent or several. `pairs` counts the pairs by its half points in them."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    pairs: tuple[int, ...] = (0,) * 5
+    forfeits: Counter[str] = field(default_factory=Counter)
+    effort: Effort = field(default_factory=Effort)
+
+    def __add__(self, other: "Score") -> "Score":
+        outcomes = self.wins + other.wins, self.draws + other.draws, self.losses + other.losses
+        pairs = tuple(ours + theirs for ours, theirs in zip(self.pairs, other.pairs, strict=True))
+        return Score(*outcomes, pairs, self.forfeits + other.forfeits, self.effort + other.effort)
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
+    def elo(self) -> Elo:
+        return pentanomial_elo(self.pairs)
+
+    def __str__(self) -> str:
+        return f"+{self.wins} ={self.draws} -{self.losses}  {self.elo}"
+
+
 @dataclass
 class Tally:
-    """`half_points` is by the game's number. `void` holds the pairs' games in neither of which anyone moved.
+    """From A's side. `half_points` is by the game's number.
 
-    Those say something of the opening or the clock, and nothing of the sides.
+    `void` holds both games of each pair in which no one moved. They tell of the opening or the clock alone.
     """
 
     half_points: dict[int, int] = field(default_factory=dict)
@@ -64,15 +97,15 @@ class Tally:
     def games(self) -> int:
         return len(self.half_points)
 
-    @property
-    def elo(self) -> Elo:
-        return pentanomial_elo(self.pairs)
+    def score(self, side: int = 0) -> Score:
+        """A's, or with 1, B's."""
+        losses, draws, wins = (self.outcomes[2 - points if side else points] for points in range(3))
+        pairs = self.pairs[::-1] if side else self.pairs
+        return Score(wins, draws, losses, tuple(pairs), self.forfeits[side].copy(), self.efforts[side])
 
-    def reversed(self) -> "Tally":
-        """From B's side."""
-        half_points = {number: 2 - points for number, points in self.half_points.items()}
-        outcomes = Counter(half_points.values())
-        return Tally(half_points, self.pairs[::-1], outcomes, self.forfeits[::-1], self.efforts[::-1], self.void)
-
-    def __str__(self) -> str:
-        return f"+{self.outcomes[2]} ={self.outcomes[1]} -{self.outcomes[0]}  {self.elo}"
+    def finished_pairs(self, side: int = 0) -> Iterator[tuple[int, int]]:
+        """Each one's number, and the side's half points in it."""
+        for number, points in self.half_points.items():
+            if number % 2 and number - 1 in self.half_points:
+                both = points + self.half_points[number - 1]
+                yield number // 2, 4 - both if side else both

@@ -98,6 +98,7 @@ class Opening:
 class Pairing:
     """Games are numbered from 0. Games 2n and 2n + 1 are a pair, and A has White in the first."""
 
+    match_id: str
     number: int
     a: Side
     b: Side

@@ -14,6 +14,7 @@ from synergy.errors import SynergyError
 from synergy.formats.lock import locked
 from synergy.match import openings
 from synergy.match.contest import Contest
+from synergy.match.schedule import play_contests
 from synergy.match.terms import Side, TimeControl
 from synergy.model import Limits
 from synergy.progress import Progress
@@ -85,14 +86,12 @@ def _gauntlet(
             if engine != favourite:
                 first, second = sorted((engine, favourite))  # One order, so that a pairing is played only once.
                 contest = Contest(sides[first], sides[second], starts, games, control)
-                tally = contest.play(batch, folder / f"{contest.match_id}.pgn", side.name).tally
-                tally = tally if engine == first else tally.reversed()
-                elo = (
-                    math.copysign(math.inf, tally.outcomes[2] - tally.outcomes[0])
-                    if tally.elo.value is None
-                    else tally.elo.value
-                )
-                strengths[engine] = Strength(elo, f"{tally} against {sides[favourite].name}")
+                record = play_contests([contest], batch, folder / f"{contest.match_id}.pgn", side.name)
+                score = record.tallies[contest.match_id].score(0 if engine == first else 1)
+                elo = score.elo.value
+                if elo is None:
+                    elo = math.copysign(math.inf, score.wins - score.losses) if score.games else 0
+                strengths[engine] = Strength(elo, f"{score} against {sides[favourite].name}")
         return strengths
 
     strengths = against(next(iter(sides)))

@@ -1,0 +1,83 @@
+"""Plays the games that some contests still lack, side by side, into one file."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from synergy.batch.pauses import USUAL_TOLERANCE
+from synergy.batch.resume import engines_digest, fingerprint, unfinished_work
+from synergy.batch.runner import Batch
+from synergy.formats.lock import locked
+from synergy.match.contest import Contest
+from synergy.match.record import Expected, Record
+from synergy.match.referee import play_game
+from synergy.match.terms import Pairing, TimeControl
+
+# The contests take turns, so that all advance together. A turn is long enough to be worth starting the engines.
+FEWEST_GAMES_IN_A_TURN = 10
+
+
+def play_contests(
+    contests: Sequence[Contest],
+    batch: Batch,
+    pgn: Path | None = None,
+    label: str = "Games",
+    on_update: Callable[[Record], None] = lambda _: None,
+) -> Record:
+    """Without `pgn`, the games are kept among the unfinished work. `on_update` comes at the start and after each."""
+    progress, by_id = batch.progress, {contest.match_id: contest for contest in contests}
+    expected = _expected(contests, batch)
+    digest = _joined([each.digest for each in expected.values()])
+    path = pgn or unfinished_work(f"match-{_joined([*by_id])}", digest, ".pgn")
+    with locked(path, job="" if pgn else "this match"):
+        record = Record(path, expected)
+        done = sum(tally.games + len(tally.void) for tally in record.tallies.values())
+        if done:
+            progress.note(f"Going on from the {done} games in {path}.")
+        if record.torn_at:
+            progress.note(f"The game at line {record.torn_at} of {path} was cut off, and is played again.")
+        progress.begin(label, sum(max(each.games, record.tallies[each.match_id].games) for each in contests), done)
+        on_update(record)
+        decided = {match_id for match_id, contest in by_id.items() if contest.is_decided(record.tallies[match_id])}
+        pairings = _lacking(contests, record, decided, max(FEWEST_GAMES_IN_A_TURN, 2 * batch.window))
+        for pairing, played in batch.results(play_game, pairings, _pause_tolerance(contests[0].control)):
+            if pairing.match_id in decided:
+                continue
+            contest, tally = by_id[pairing.match_id], record.tallies[pairing.match_id]
+            record.add(pairing, played)
+            on_update(record)
+            who = f"{contest.a.name} - {contest.b.name}  " if len(contests) > 1 else ""
+            progress.advance(1, f"{who}{tally.score()}" + (f"  LLR {contest.llr(tally):.2f}" if contest.sprt else ""))
+            if contest.is_decided(tally):
+                decided.add(pairing.match_id)
+            if len(decided) == len(contests):
+                break
+    return record
+
+
+def _expected(contests: Sequence[Contest], batch: Batch) -> dict[str, Expected]:
+    files: dict[Path, str] = {}
+    expected = {}
+    for contest in contests:
+        seats = [*contest.a.seats, *contest.b.seats]
+        expected[contest.match_id] = Expected(engines_digest(seats, batch.names_of(seats), files), contest.opening)
+    return expected
+
+
+def _joined(fingerprints: Sequence[str]) -> str:
+    return fingerprints[0] if len(fingerprints) == 1 else fingerprint(*fingerprints)
+
+
+def _lacking(contests: Sequence[Contest], record: Record, decided: set[str], turn: int) -> Iterator[Pairing]:
+    """`decided` grows while this is read."""
+    for start in range(0, max(contest.games for contest in contests), turn):
+        for contest in contests:
+            for number in range(start, min(start + turn, contest.games)):
+                if contest.match_id not in decided and number not in record.tallies[contest.match_id]:
+                    yield contest.pairing(number)
+        if len(decided) == len(contests):
+            return
+
+
+def _pause_tolerance(control: TimeControl | None) -> float:
+    """A moment's hold-up can decide a fast game, but is no reason to throw a long one away."""
+    return min(max(control.start / 50, 0.5), 5) if control else USUAL_TOLERANCE
