@@ -16,6 +16,7 @@ from synergy.model import Limits
 from synergy.outcome import Outcome
 from synergy.position import Position
 from synergy.progress import Progress
+from synergy.voting.groups import backers
 
 # Of what the vote took. Together they take as long again.
 CROSS_CHECK_SHARE, VERDICT_SHARE = 0.25, 0.75
@@ -29,6 +30,9 @@ class Analysis:
     own: Sequence[chess.Move]
     cross_check: Mapping[chess.Move, Scores]
     verdict: Verdict | None = None
+
+    def voters(self, move: chess.Move) -> list[int]:
+        return [ballot.seat for ballot in backers(move, self.outcome.ballots)]
 
 
 def proposals(vote: Outcome) -> list[chess.Move]:

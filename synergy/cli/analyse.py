@@ -11,6 +11,7 @@ from rich.live import Live
 
 from synergy import options
 from synergy.analysis import question
+from synergy.analysis.as_json import analysis_json, suite_json
 from synergy.analysis.position import Analysis, analyse_position
 from synergy.analysis.suite import run_suite
 from synergy.batch.runner import Workers
@@ -48,7 +49,7 @@ def _analyse(config: Config, position: Position, own: Sequence[chess.Move], limi
     with terminal.Bar() as progress, live if shown else contextlib.nullcontext():
         analysis = analyse_position(config, position, limits, progress, on_update, own)
     if as_json:
-        terminal.print_json("analysis", analysis_view.analysis_json(analysis), progress)
+        terminal.print_json("analysis", analysis_json(analysis), progress)
     else:
         analysis_view.show_analysis(analysis)
 
@@ -115,6 +116,6 @@ def command(
         suite = flags.text_file(Path(text), encoding)
         result = run_suite(config, suite, limits, Workers(jobs, scheduler), progress, as_json, chess960)
     if as_json:
-        terminal.print_json("suite", analysis_view.suite_json(result), progress)
+        terminal.print_json("suite", suite_json(result), progress)
     else:
         analysis_view.show_suite(result)

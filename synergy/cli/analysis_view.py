@@ -1,7 +1,6 @@
 """What `analyse` prints."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import chess
 from chess.engine import Cp
@@ -10,12 +9,10 @@ from rich.text import Text
 
 from synergy.analysis.crosscheck import Scores
 from synergy.analysis.position import Analysis
-from synergy.analysis.suite import Answers, SuiteResult
+from synergy.analysis.suite import SuiteResult
 from synergy.cli import terminal
-from synergy.cli.verdict_view import PLIES_SHOWN, verdict_json, verdict_table
+from synergy.cli.verdict_view import PLIES_SHOWN, verdict_table
 from synergy.formats import notation
-from synergy.formats.suite import Problem
-from synergy.journal import outcome_json, score_json
 from synergy.outcome import Outcome
 from synergy.voting.groups import group_by_move
 
@@ -28,7 +25,7 @@ def _wdl_bar(wdl: Sequence[int] | None) -> str:
     wins, not_lost = (round(BAR_WIDTH * permille / 1000) for permille in (wdl[0], wdl[0] + wdl[1]))
     marks = "█▒·" if terminal.out.encoding.startswith("utf") else "#=."
     bar = marks[0] * wins + marks[1] * (not_lost - wins) + marks[2] * (BAR_WIDTH - not_lost)
-    return f"{bar} {'/'.join(str(round(permille / 10)) for permille in wdl)}"
+    return f"{bar} {'/'.join(map(str, notation.whole_percents(wdl)))}"
 
 
 def vote_table(outcome: Outcome) -> Group:
@@ -82,32 +79,6 @@ def show_analysis(analysis: Analysis) -> None:
         terminal.out.print(verdict_table(analysis.verdict, analysis))
 
 
-def analysis_json(analysis: Analysis) -> dict[str, Any]:
-    outcome, matrix = analysis.outcome, analysis.cross_check
-    record, board = outcome_json(outcome), outcome.position.board()
-    for entry in (record, *record["ballots"]):
-        entry["san"] = board.san(board.parse_uci(entry["move"]))
-    groups = [
-        {"move": group[0].move.uci(), "seats": [each.seat for each in group]}
-        for group in group_by_move(outcome.ballots)
-    ]
-    checked = [
-        {
-            "move": move.uci(),
-            "san": board.san(move),
-            "scores": [{"seat": seat, **score_json(score)} for seat, score in scores.items()],
-        }
-        for move, scores in matrix.items()
-    ]
-    lines = [
-        {"move": line.move.uci(), "san": board.san(line.move), **score_json(line.score)}
-        | {"pv": [move.uci() for move in line.pv]}
-        for line in outcome.lines
-    ]
-    verdict = analysis.verdict and verdict_json(analysis.verdict, analysis)
-    return record | {"groups": groups, "lines": lines, "cross_check": checked, "verdict": verdict}
-
-
 def show_suite(result: SuiteResult) -> None:
     seats = {f"{seat} {name}": result.by_seat[seat] for seat, name in enumerate(result.seats, 1)}
     for heading, counts in (("Seat", seats), ("Strategy", result.by_strategy | {"verdict": result.by_verdict})):
@@ -115,32 +86,3 @@ def show_suite(result: SuiteResult) -> None:
         for name, count in counts.items():
             table.add_row(name, str(count), f"{count / result.positions:.0%}")
         terminal.out.print(table)
-
-
-def _problem_json(problem: Problem, answers: Answers, seats: int) -> dict[str, Any]:
-    by_seat = [answers.by_seat.get(seat) for seat in range(1, seats + 1)]
-    return {
-        "line": problem.line,
-        "id": problem.name,
-        "fen": problem.fen,
-        "chess960": problem.chess960,
-        "bm": problem.best,
-        "am": problem.avoid,
-        "dm": problem.mate,
-        "moves": [answer.san if answer else None for answer in by_seat],
-        "mates": [answer.mate if answer else None for answer in by_seat],
-        "strategies": {name: answer.san for name, answer in answers.by_strategy.items()},
-        "verdict": answers.verdict.san,
-    }
-
-
-def suite_json(result: SuiteResult) -> dict[str, Any]:
-    seats = list(enumerate(result.seats, 1))
-    return {
-        "positions": result.positions,
-        "seats": [{"seat": seat, "name": name, "solved": result.by_seat[seat]} for seat, name in seats],
-        "strategies": result.by_strategy,
-        "verdict": result.by_verdict,
-        "results": [_problem_json(problem, answers, len(seats)) for problem, answers in result.details],
-        "warnings": result.skipped,
-    }

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from synergy.analysis.review.as_json import game_json, review_json
 from synergy.analysis.review.job import Review, Reviewed, run_review
 from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.runner import Workers
@@ -71,7 +72,7 @@ def command(
 
     def on_game(game: ReviewedGame) -> None:
         if as_json:
-            records.append(review_view.game_json(game))
+            records.append(game_json(game))
         elif len(first_games) < review_view.MOST_GAMES_SHOWN:
             first_games.append(game)
 
@@ -79,7 +80,7 @@ def command(
         done = run_review(review, Workers(jobs, scheduler), progress, on_game)
     if as_json:
         files = {"pgn": pgn and str(pgn), "html": html and str(html)}
-        terminal.print_json("review", {"games": records, **review_view.review_json(done), **files}, progress)
+        terminal.print_json("review", {"games": records, **review_json(done), **files}, progress)
         return
     for game in first_games:
         review_view.show_game(game)
