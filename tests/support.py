@@ -5,6 +5,7 @@ import functools
 import io
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -202,6 +203,10 @@ def play_game(gui, go, board=None, plies=300):
             trial.push_uci(move)
         board.push_uci(pv[0])
     return board
+
+
+def api_examples():
+    return "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL))
 
 
 def copy_of_project(folder):

@@ -4,7 +4,6 @@ import asyncio
 import dataclasses
 import json
 import pickle
-import re
 import subprocess
 import sys
 import textwrap
@@ -16,9 +15,8 @@ import pytest
 from chess.engine import Cp, Limit
 
 import synergy
-from tests.support import MATE_IN_ONE, ROOT, alive, eventually, lines_of, mentions, scripted, write_config
+from tests.support import MATE_IN_ONE, ROOT, alive, api_examples, eventually, lines_of, mentions, scripted, write_config
 
-EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL))
 DEPTH = Limit(depth=3)
 VOTERS = [scripted(move="e2e4", score="cp 10", pv="e2e4 e7e5 junk")] * 2 + [scripted(move="d2d4", score="cp 90")]
 
@@ -38,7 +36,7 @@ def test_the_offered_names_are_lazy_typed_and_in_the_manual():
 @pytest.mark.processes
 def test_the_manuals_examples_run_and_only_they_print(tmp_path):
     write_config(tmp_path / "council.yaml", [scripted(thinks=1)] * 2)
-    result = python(EXAMPLES)
+    result = python(api_examples())
     assert (result.returncode, result.stderr) == (0, "") and result.stdout.split()[1] == "majority"
 
 

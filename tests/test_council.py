@@ -6,7 +6,13 @@ import chess
 import chess.polyglot
 import pytest
 
-from synergy.options import core_count
+from synergy import background
+from synergy.config.loader import load_config
+from synergy.council import Council
+from synergy.model import Limits
+from synergy.options import STRATEGY, core_count
+from synergy.position import Position
+from synergy.progress import Progress
 from tests.support import MATE_IN_ONE, field, lines_of, mentions, run, scored, scripted
 
 CASTLING = "fen r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
@@ -89,6 +95,17 @@ def test_an_arbiter_that_ignores_the_clock_is_stopped_in_time(council):
         clock -= round((gui.now() - began) * 1000)
         assert clock > 0
         clock += 30
+
+
+def test_the_first_analysis_keeps_its_own_options(config):
+    async def first():
+        council = Council(load_config(str(config(seats("e2e4 0")))))
+        try:
+            return await council.analyse(Position(), Limits(depth=3), {STRATEGY: "majority"})
+        finally:
+            await council.close()
+
+    assert background.run(first(), Progress()).strategy == "majority"
 
 
 def test_mate_guard_can_be_switched_off(council):

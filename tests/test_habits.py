@@ -164,6 +164,12 @@ def test_no_move_costs_the_ballot_and_no_more(council, log, answer, strategy):
     assert starts(log) == 1
 
 
+@pytest.mark.parametrize(("info", "why"), [("", "gave no move"), ("info depth 3 score cp 0 pv e2d4", "failed")])
+def test_a_pinned_piece_moved_before_any_search_is_no_fault(council, info, why):
+    gui = council(scripted(), scripted(fault="illegal", answer="e2d4", info=info))
+    assert mentions(gui.search(position="fen k3r3/8/8/8/8/8/4N3/4K3 w - - 0 1"), f"no ballot ({why})")
+
+
 def test_a_change_of_hash_is_followed_by_a_warm_up(council, log):
     gui = council(scripted(name="PlentyChess 8.0.0", log=log))
     for option, warm_ups in (("MultiPV value 2", 1), ("Hash value 32", 2), ("Threads value 2", 3)):
@@ -188,6 +194,11 @@ def test_a_seat_that_dies_of_tables_plays_without_them(council, log, tmp_path):
     gui = council(scripted(move="g2g4", habits="dies_of_tables", log=log), SyzygyPath=str(tmp_path), Hash=50)
     assert mentions(gui.heard, f"died of SyzygyPath {tmp_path}, and plays without it") and gui.move() == "g2g4"
     assert starts(log) == 2 and lines_of(log).count("setoption name Hash value 50") == 2
+
+
+def test_doctor_names_the_seat_that_died_of_tables_by_its_number(config, tmp_path):
+    file = config([SOUND, scripted(habits="dies_of_tables")], options={"SyzygyPath": str(tmp_path)})
+    assert re.search(r"Warning: seat 2 \(.*\) died of SyzygyPath", run("doctor", "--config", file).stdout)
 
 
 @pytest.mark.parametrize("strategy", ["synergy", "arbiter"])

@@ -1,10 +1,12 @@
 """A match reports what each engine really got and obeyed."""
 
+import json
+
 import pytest
 
 from synergy.match.node_watch import NodeWatch
 from synergy.match.terms import TimeControl
-from tests.support import executable, lines_of, mentions, program, run, run_json, short_games
+from tests.support import executable, lines_of, mentions, program, run, run_json, scripted, short_games
 
 
 @pytest.fixture
@@ -132,3 +134,17 @@ def test_toga_is_held_to_its_nodes(tmp_path):
     result = run_json("match", *sides, "--games", 2, "--nodes", 300, "--no-adjudication", "--openings", "rook.epd")
     assert result["a"]["forfeits"]["stall"] == 0 and mentions(result["a"]["not_as_asked"], "ignores the limit")
     assert result["b"]["moves_stopped"] == 0
+
+
+def test_an_engine_that_cannot_take_a_node_limit_is_not_sent_one(tmp_path):
+    patricia = executable(tmp_path / "a", name="Patricia 5", habits="hangs_on_nodes", log=tmp_path / "log")
+    result = run_json("match", patricia, executable(tmp_path / "b"), "--games", 2, "--nodes", 500, *short_games())
+    assert not any(result["a"]["forfeits"].values())
+    assert mentions(lines_of(tmp_path / "log"), "go infinite") and not mentions(lines_of(tmp_path / "log"), "go nodes")
+
+
+def test_a_councils_journal_names_its_opponent(tmp_path, config):
+    council = config([scripted()], journal=str(tmp_path / "journal.jsonl"))
+    run("match", council, executable(tmp_path / "b", name="Plain"), "--games", 2, "--nodes", 500, *short_games())
+    moves = [json.loads(line) for file in tmp_path.glob("journal*") for line in lines_of(file)]
+    assert moves and all("Plain" in str(move["opponent"]) for move in moves)

@@ -14,7 +14,20 @@ import pytest
 from synergy import cli
 from synergy.bootstrap import debian, first_engine, lock, stamps
 from synergy.config import places
-from tests.support import ROOT, copy_of_project, eventually, executable, lacking, mentions, program, run, stockfish
+from tests.support import (
+    ROOT,
+    api_examples,
+    copy_of_project,
+    eventually,
+    executable,
+    lacking,
+    mentions,
+    play_game,
+    program,
+    run,
+    stockfish,
+    write_config,
+)
 
 pytestmark = pytest.mark.timeout(600)
 PACKAGES = ".venv/lib/*/site-packages"
@@ -156,6 +169,10 @@ def test_installed_as_a_package(launch, tmp_path, home, source):
     gui = launch(command=[python.with_name("synergy")])
     gui.ready("uci")
     assert mentions(gui.search("go depth 3"), "seat 8 stockfish")
+    if source == "wheel":
+        assert play_game(gui, "go nodes 4000", plies=600).is_game_over(claim_draw=True)
+        write_config(tmp_path / "council.yaml", [stockfish()] * 2)
+        subprocess.run([python, "-I", "-W", "error", "-c", api_examples()], check=True)
     for arguments in (["engines", "list"], ["similarity", "stockfish", "--count", "2"]):
         subprocess.run([python.with_name("synergy"), *arguments], check=True)
 

@@ -48,7 +48,7 @@ class Checkup:
     notices: list[str] = field(default_factory=list)
 
 
-async def check(config: SeatConfig, alone: Config) -> Checkup:
+async def check(number: int, config: SeatConfig, alone: Config) -> Checkup:
     """`alone` is the seat as a council of its own."""
     checkup, council = Checkup(config), Council(alone)
     (seat,) = council.seats
@@ -57,14 +57,16 @@ async def check(config: SeatConfig, alone: Config) -> Checkup:
             await _try_out(council, checkup)
     except SynergyError:
         checkup.faults.append(seat.last_fault or "gave no move")
+    checkup.habits = seat.habits
     if checkup.faults:
         remedy = await why_network_fails(config)
         general = "Run it by itself, to see that it is a UCI engine that works here; or give the seat another engine."
         checkup.faults[0] += (
             f"\n  {remedy}" if remedy else "" if "could not start" in checkup.faults[0] else f"\n  {general}"
         )
-    checkup.faults += seat.complaints
-    checkup.notices += [text for text in seat.notices if text not in seat.complaints]
+    for text in seat.notices:
+        found = checkup.faults if text in seat.complaints else checkup.notices
+        found.append(text.replace(seat.label, f"seat {number} ({config.name})"))
     return checkup
 
 
@@ -97,7 +99,6 @@ async def _try_out(council: Council, checkup: Checkup) -> None:
         # No engine would choose this move by itself. Silence means no, and is no fault.
         await council.ask(seat, Position(), Order(SHORT_TEST, moves=(chess.Move.from_uci("g2g4"),)))
         await council.pool.settled()
-    checkup.habits = seat.habits
     if seat.habits.searchmoves is SearchMoves.OBEYS:
         checkup.features.add("searchmoves")
 

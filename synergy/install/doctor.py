@@ -45,7 +45,7 @@ def diagnose(config: Config, progress: Progress) -> Diagnosis:
         if not seat.config.ssh:
             threads, hash_ = min(threads, options.core_count()), min(hash_, room)
         alone = Config.alone(seat.config, threads, hash_).with_options({each: settings[each] for each in PASSED_ON})
-        checkups[seat.number] = background.run(check(seat.config, alone), progress)
+        checkups[seat.number] = background.run(check(seat.number, seat.config, alone), progress)
         progress.advance()
     return Diagnosis(checkups, list(_warnings(checkups, settings)))
 

@@ -33,20 +33,24 @@ class Player:
         self._own_cpu = 0.0
         self._engines_cpu: dict[int, float] = {}
 
-    async def sit_down(self, position: Position) -> None:
+    async def sit_down(self, position: Position, opponent: str) -> None:
         self._council.set_options({options.CHESS960: position.board.chess960})
+        if not self._alone:
+            self._council.set_options({options.OPPONENT: f"none none computer {opponent}"})
         self._council.new_game()
         await self._council.ready()
         if not any(seat.can_follow(position) for seat in self._council.seats):
             raise SynergyError(f"{self._name} cannot play Chess960. Use other openings.")
 
-    async def move(self, position: Position, limits: Limits, go: str, allowed: float) -> Variation | None:
-        """`go` is the same limits as a command. None if no move came in the seconds allowed. Raises Forfeit."""
+    async def move(self, position: Position, limits: Limits, clocks: str, allowed: float) -> Variation | None:
+        """`clocks` are both, as in a `go`. None if no move came in the seconds allowed. Raises Forfeit."""
         if (seat := self._alone) is None:
             return await self._councils_move(position, limits, allowed)
         if seat.state is not State.READY or seat.failures:
             raise Forfeit("abandoned", seat.last_fault)
-        turn = seat.think(position, Order(), go)
+        nodes = Order(nodes=limits.nodes).nodes_for(seat.habits)
+        words = clocks + (f" nodes {nodes}" if nodes else "")
+        turn = seat.think(position, Order(), f"go{words or ' infinite'}")
         stopped = await self._hold_to_nodes(turn, limits, turn.started + allowed)
         await self._council.pool.wait_for(lambda: turn.ended, turn.started + allowed)
         if turn.failed:
@@ -59,7 +63,7 @@ class Player:
         return Variation((ballot,), (ballot.move,), ballot.score)
 
     async def _hold_to_nodes(self, turn: Turn, limits: Limits, until: float) -> bool:
-        """Whether the engine had to be stopped. Toga II takes `go nodes` for a search without end."""
+        """Whether the engine had to be stopped. Some cannot be sent a node limit, and others ignore it."""
         if limits.nodes is None:
             return False
         watch = NodeWatch(limits.nodes, on_clock=limits.clock is not None)

@@ -73,8 +73,8 @@ class Referee:
         self._scores: list[int | None] = []
 
     async def play(self) -> PlayedGame:
-        for player in self._players.values():
-            await player.sit_down(self._position)
+        for colour, player in self._players.items():
+            await player.sit_down(self._position, self._sides[not colour].name)
         before = [player.cpu_seconds() for player in self._players.values()]
         ending = await self._play_moves()
         used = [
@@ -111,7 +111,7 @@ class Referee:
         clock, increment = (self._clocks[colour], control.increment) if control else (None, 0)
         allowed = STALL_SECONDS + (nodes or 0) / SLOWEST_NODES_PER_SECOND if clock is None else clock
         limits, began = Limits(clock, increment, self._moves_to_go(), nodes=nodes), now()
-        line = await self._players[colour].move(position, limits, self._go(nodes), allowed)
+        line = await self._players[colour].move(position, limits, self._clock_words(), allowed)
         seconds = now() - began
         if line is None or seconds > allowed:
             raise Forfeit(*(("time forfeit", "lost on time") if control else ("stalled connection", "stalled")))
@@ -126,12 +126,12 @@ class Referee:
         moves = self._control.moves if self._control else None
         return moves and moves - len(self._moves) // 2 % moves
 
-    def _go(self, nodes: int | None) -> str:
-        go = "go"
+    def _clock_words(self) -> str:
+        go = ""
         if control := self._control:
             white, black = (max(1, int(self._clocks[colour] * 1000)) for colour in chess.COLORS)
             go += f" wtime {white} btime {black}"
             if increment := round(control.increment * 1000):
                 go += f" winc {increment} binc {increment}"
             go += f" movestogo {self._moves_to_go()}" if control.moves else ""
-        return go + (f" nodes {nodes}" if nodes else "")
+        return go

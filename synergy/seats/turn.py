@@ -74,7 +74,13 @@ class Turn:
     @property
     def declined(self) -> bool:
         """Whether the engine answered that it has no move."""
-        return self.ended and not self.failed and self.answer in NO_MOVE
+        return self.ended and not self.failed and (self.answer in NO_MOVE or self._answered_unsearched())
+
+    def _answered_unsearched(self) -> bool:
+        """Out of time before depth 1, Elixir names a move that it has not checked, such as that of a pinned piece."""
+        if self.transcript.has_scored or self.position.move(self.answer):
+            return False
+        return self.answer in (move.uci() for move in self.position.board.pseudo_legal_moves)
 
     @property
     def answered_illegally(self) -> bool:
