@@ -196,4 +196,4 @@ def test_every_package_that_is_imported_is_declared():
     imported = set(re.findall(r"^ *(?:from (?=[\w.]+ import)|import )(\w+)", source, re.MULTILINE))
     providers = importlib.metadata.packages_distributions()
     needed = {name_key(providers[name][0]) for name in imported - sys.stdlib_module_names - {"synergy"}}
-    assert "chess" in needed and needed <= {name_key(re.match(r"[\w-]+", line)[0]) for line in declared}
+    assert "chess" in needed and needed <= {name_key(re.match(r"[\w.-]+", line)[0]) for line in declared}

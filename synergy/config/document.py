@@ -24,11 +24,21 @@ DRIVE_IN_DOUBLE_QUOTES = re.compile(r'"[A-Za-z]:\\[^\\]')
 BARE_VARIABLE = re.compile(r"^([ ]*(?:-[ ]+)?(?:\w[\w ]*:[ ]+)?)(%[\w()]+%.*?)(?=[ ]+#|$)", re.MULTILINE)
 
 
+def read_content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ConfigError(f"{path}: cannot be read ({cause}). Check the path.") from None
+
+
 class Document:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        """`content` stands in for the file's own."""
         self.path = path
-        self._text = self._read()
-        self._lines: dict[Address, int] = {}
+        self._text = self._decode(read_content(path) if content is None else content)
+        self.lines: dict[Address, int] = {}
         self._values = 0
         self.yaml = BARE_VARIABLE.sub(lambda match: match[1] + "'" + match[2].replace("'", "''") + "'", self._text)
         root = self._compose()
@@ -42,9 +52,9 @@ class Document:
 
     def _line_of(self, address: Address) -> int:
         address = tuple(name_key(part) if isinstance(part, str) else part for part in address)
-        while address and address not in self._lines:
+        while address and address not in self.lines:
             address = address[:-1]
-        return self._lines.get(address, 1)
+        return self.lines.get(address, 1)
 
     def _source(self, line: int) -> str:
         return "".join(self._text.split("\n")[line - 1 : line])
@@ -52,16 +62,10 @@ class Document:
     def _error_at(self, line: int, message: str) -> ConfigError:
         return ConfigError(f"{self.path}, line {line}: `{shorten(self._source(line).strip())}`: {message}")
 
-    def _read(self) -> str:
-        try:
-            with self.path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise ConfigError(f"{self.path}: cannot be read ({cause}). Check the path.") from None
+    def _decode(self, data: bytes) -> str:
         if len(data) > MAX_BYTES:
             raise ConfigError(f"{self.path}: too large for a configuration: the limit is {MAX_BYTES // 1024} KB.")
-        encoding = encoding_of(data)
+        encoding = self.encoding = encoding_of(data)
         self.notice = encoding_notice(self.path, encoding)
         # Joining files leaves marks in the middle, and DOS editors end a file with Ctrl-Z.
         text = data.decode(encoding, "replace").replace("\ufeff", "").rstrip("\x1a")
@@ -96,7 +100,7 @@ class Document:
         return self._error_at(line, f"{problem}. Check the indentation, colons, quotes and brackets here.")
 
     def _convert(self, node: yaml.Node, address: Address) -> Data:
-        line = self._lines.setdefault(address, node.start_mark.line + 1)
+        line = self.lines.setdefault(address, node.start_mark.line + 1)
         self._values += 1
         if self._values > MAX_VALUES or len(address) > MAX_DEPTH:
             limit = f"the limit is {MAX_VALUES:,} values, {MAX_DEPTH} deep"
@@ -134,7 +138,7 @@ class Document:
             key = name_key(name)
             if key in lines:
                 raise self._error_at(line, f"'{name}' is already given on line {lines[key]}. Remove one of them.")
-            lines[key] = self._lines[(*address, key)] = line
+            lines[key] = self.lines[(*address, key)] = line
             value = self._convert(value_node, (*address, key))
             if name != "<<":
                 own[key] = name, value

@@ -20,9 +20,9 @@ from synergy.textfile import is_one_line
 PATH_OPTION = re.compile(r"file|path|dir|folder|net|nnue|weights|book", re.IGNORECASE)
 
 
-def read_config(path: Path) -> Config:
+def read_config(path: Path, content: bytes | None = None) -> Config:
     """Raises ConfigError. A program that is missing is no error here: that seat fails alone, and the rest play."""
-    document = Document(path.absolute())
+    document = Document(path.absolute(), content)
     section = validate(document)
     seats = tuple(_seat(document, ("seats", index), seat) for index, seat in enumerate(section.seats))
     rules = read_rules(document, section.rules)

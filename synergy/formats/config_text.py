@@ -39,9 +39,8 @@ def _quoted(text: str) -> str:
     return text if plain else "'" + text.replace("'", "''") + "'"
 
 
-def _command(seat: SeatConfig, file: Path) -> str:
+def command_for(program: Path, file: Path) -> str:
     """From engines/ where it is there, so that the whole folder can be moved."""
-    program = Path(seat.command[0])
     if program.is_relative_to(places.engines_folder()):
         short = program.relative_to(places.engines_folder())
         if not (file.parent / short).exists():
@@ -52,7 +51,8 @@ def _command(seat: SeatConfig, file: Path) -> str:
 def config_text(seats: Sequence[SeatConfig], file: Path) -> str:
     entries = []
     for seat in seats:
-        entries.append(f"  - name: {_quoted(seat.name)}\n    command: {_quoted(_command(seat, file))}\n")
+        command = command_for(Path(seat.command[0]), file)
+        entries.append(f"  - name: {_quoted(seat.name)}\n    command: {_quoted(command)}\n")
         if seat.calibration != 1:
             entries.append(f"    calibration: {seat.calibration:g}\n")
     return HEAD + "".join(entries) + TAIL

@@ -42,7 +42,7 @@ class _Part(io.FileIO):
 
 
 @contextlib.contextmanager
-def _replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()
     part = derived_name(path, f".{path.name}", f".{os.getpid()}.part")
     with writing_to(path):
@@ -67,7 +67,7 @@ def _replacing_bytes(path: Path) -> Iterator[BinaryIO]:
 @contextlib.contextmanager
 def replacing(path: Path, newline: str = "\n", encoding: str = "utf-8") -> Iterator[TextIO]:
     """The file appears whole or not at all."""
-    with _replacing_bytes(path) as file:
+    with replacing_bytes(path) as file:
         text = io.TextIOWrapper(file, encoding, errors="replace", newline=newline, write_through=True)
         yield text
 
@@ -89,7 +89,7 @@ def back_up(file: Path) -> Path:
     """The copy appears whole or not at all. Earlier copies are kept too."""
     endings = (f".{number}.bak" if number else ".bak" for number in itertools.count())
     copy = next(name for ending in endings if not (name := derived_name(file, file.name, ending)).exists())
-    with file.open("rb") as source, _replacing_bytes(copy) as target:
+    with file.open("rb") as source, replacing_bytes(copy) as target:
         shutil.copyfileobj(source, target)
     with contextlib.suppress(OSError):  # Not every file system has permissions.
         shutil.copymode(file, copy)
