@@ -1,9 +1,13 @@
 """How a library tells its caller where a job stands, and how the caller cancels it."""
 
 import threading
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from synergy.errors import Cancelled
 from synergy.health import Health
+
+T = TypeVar("T")
 
 
 class Progress:
@@ -45,3 +49,9 @@ class Progress:
         """Raises Cancelled once the job should end. What it had finished is kept."""
         if self._cancelled.is_set():
             raise Cancelled("the job was cancelled")
+
+    def checking(self, items: Iterable[T]) -> Iterator[T]:
+        """For long work that counts no steps."""
+        for item in items:
+            self.check()
+            yield item

@@ -55,9 +55,9 @@ def engines_digest(seats: Sequence[SeatConfig], names: Sequence[str], known: dic
     return fingerprint(list(files.values()), list(names))
 
 
-def unfinished_work(stem: str, digest: str, suffix: str = "") -> Path:
-    """Where a job waits to be resumed. One that release 1.0 left is taken over."""
-    path, without_digest = (work_folder() / f"{name}{suffix}" for name in (f"{stem}-{digest}", stem))
+def unfinished_work(stem: str, digest: str, suffix: str = "", folder: Path | None = None) -> Path:
+    """Where a job waits to be resumed: by default in the user's cache. One that release 1.0 left is taken over."""
+    path, without_digest = ((folder or work_folder()) / f"{name}{suffix}" for name in (f"{stem}-{digest}", stem))
     if without_digest.exists() and not path.exists():
         without_digest.rename(path)
     return path

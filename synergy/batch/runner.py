@@ -89,7 +89,7 @@ class Workers:
                 with cluster_executor(self.scheduler, seats) as (executor, slots, names):
                     yield Batch(executor, IN_FLIGHT_PER_WORKER * slots, progress, list(zip(seats, names, strict=True)))
             else:
-                names, jobs = check_engines(seats), self.jobs or max(1, core_count() // threads)
+                names, jobs = check_engines(seats, progress), self.jobs or max(1, core_count() // threads)
                 with local_executor(jobs) as executor:
                     yield Batch(executor, IN_FLIGHT_PER_WORKER * jobs, progress, list(zip(seats, names, strict=True)))
         except (BrokenExecutor, CancelledError):

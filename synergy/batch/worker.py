@@ -18,6 +18,7 @@ from synergy.config.records import Config, SeatConfig
 from synergy.council import Council
 from synergy.errors import SeatError
 from synergy.health import Health
+from synergy.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -101,7 +102,7 @@ def tidy_up() -> None:
     background.run(close_idle())
 
 
-def check_engines(seats: Sequence[SeatConfig]) -> list[str]:
+def check_engines(seats: Sequence[SeatConfig], progress: Progress | None = None) -> list[str]:
     """Each engine's own name. Raises SeatError for one that does not start, or refuses an option."""
 
     async def name_of(config: SeatConfig) -> str:
@@ -112,5 +113,5 @@ def check_engines(seats: Sequence[SeatConfig]) -> list[str]:
             return seat.engine_name
 
     distinct = {repr(seat.identity): seat for seat in reversed(seats)}
-    names = {identity: background.run(name_of(distinct[identity])) for identity in reversed(distinct)}
+    names = {identity: background.run(name_of(distinct[identity]), progress) for identity in reversed(distinct)}
     return [names[repr(seat.identity)] for seat in seats]

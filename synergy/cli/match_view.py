@@ -3,21 +3,6 @@
 from synergy.cli import terminal
 from synergy.match import tables
 from synergy.match.result import MatchResult
-from synergy.match.tally import Score
-
-
-def _verdict(score: Score) -> str:
-    elo, pairs = score.elo, score.pairs
-    if not any(pairs):
-        return "No pair of games has ended."
-    if elo.value is None:
-        return f"{'A' if pairs[-1] else 'B'} won both games of every pair. No Elo can be given until it drops a point."
-    figure = f"Elo of A: {elo.value:+.0f} (95% range: {elo.range})."
-    if elo.low is not None and elo.low > 0:
-        return f"{figure} A is shown to be stronger."
-    if elo.high is not None and elo.high < 0:
-        return f"{figure} B is shown to be stronger."
-    return f"{figure} Neither is shown to be stronger; more games would narrow the range."
 
 
 def _print(table: tables.Table) -> None:
@@ -36,7 +21,7 @@ def show(result: MatchResult) -> None:
         terminal.say(f"{played}: A won {score.wins}, drew {score.draws}, lost {score.losses}.")
         pairs = ", ".join(f"{count} at {half / 2:g}-{2 - half / 2:g}" for half, count in enumerate(score.pairs))
         terminal.say(f"Pairs of games, A's points first: {pairs}.")
-        terminal.say(_verdict(score))
+        terminal.say(tables.verdict(score))
         if encounter.sprt:
             terminal.say(str(encounter.sprt))
     else:

@@ -11,16 +11,14 @@ from synergy.config.discovery import engine_named
 from synergy.config.records import Config
 from synergy.errors import SynergyError
 from synergy.similarity.job import SimilarityRun, calibrate_config, run_similarity
-from synergy.similarity.matrices import TITLES, Likeness
-from synergy.similarity.survey import BUILT_IN, position_keys
-
-DEFAULT_SECONDS = 0.1
+from synergy.similarity.matrices import MEASURES, Likeness
+from synergy.similarity.survey import BUILT_IN, SECONDS, position_keys
 
 
 def _show(likeness: Likeness) -> None:
     numbers = [f">{number}" for number in range(1, len(likeness.labels) + 1)]
     for name, matrix in likeness.matrices.items():
-        table = terminal.table(TITLES[name], *numbers)
+        table = terminal.table(MEASURES[name].title, *numbers)
         for number, (label, row) in enumerate(zip(likeness.labels, matrix, strict=True), 1):
             table.add_row(f"{number} {label}", *("-" if cell is None else f"{cell:.1f}" for cell in row))
         terminal.out.print(table)
@@ -81,7 +79,7 @@ def command(
             "--calibrate writes into a configuration file. Make one with `synergy init`, and name no engines."
         )
     flags.check_outputs([html], [positions, config.path])
-    limits = flags.limits(seconds, nodes, None, DEFAULT_SECONDS)
+    limits = flags.limits(seconds, nodes, None, SECONDS)
     keys = position_keys(flags.text_file(positions, encoding), count, terminal.warn)
     run = SimilarityRun(config.seats, keys, limits, out, html or out / "similarity.html", edges, max_score)
     with terminal.Bar() as progress:
@@ -96,4 +94,4 @@ def command(
         _show(likeness)
         terminal.say(f"The heat map is {run.html}")
     if calibrate:
-        calibrate_config(config, likeness, progress)
+        calibrate_config(config, likeness.scales, progress)

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from synergy.match.result import Entrant, MatchResult
 from synergy.match.stats import Elo
 from synergy.match.tables import crosstable, pairings_table, sides_table, sprt_verdicts
-from synergy.match.tally import Score
 from synergy.progress import Progress
 from synergy.report.render import write_page
 
@@ -17,12 +16,14 @@ MOST_POINTS = 300
 REACHES = (20, 50, 100, 200, 400, 600, 800, 1200)
 
 
-class Chart(NamedTuple):
+@dataclass(frozen=True)
+class Chart:
     """The points are SVG's, in a square of 100. `games` are those of whole pairs."""
 
     title: str
-    score: Score
+    caption: str
     games: int
+    reach: int
     line: str
     band: str
 
@@ -35,12 +36,17 @@ def write_match_page(path: Path, result: MatchResult, progress: Progress) -> Non
         "match.html",
         progress,
         result=result,
-        reach=reach,
         charts=[_chart(result, *subject, reach) for subject in subjects],
         crosstable=crosstable(result),
         details=[pairings_table(result), sides_table(result)],
         remarks=[*sprt_verdicts(result), *result.caveats()],
     )
+
+
+def leading_chart(result: MatchResult) -> Chart:
+    """The first of the page's charts."""
+    subject = _subjects(result)[0]
+    return _chart(result, *subject, _reach([result.score(*subject).elo]))
 
 
 def _subjects(result: MatchResult) -> list[tuple[Entrant, Entrant | None]]:
@@ -71,11 +77,7 @@ def _chart(result: MatchResult, entrant: Entrant, opponent: Entrant | None, reac
     upper = [point(count, reach if elo.high is None else elo.high) for count, elo in shown]
     lower = [point(count, -reach if elo.low is None else elo.low) for count, elo in shown]
     title = f"{entrant.name} against {opponent.name if opponent else 'all the others'}"
+    score = result.score(entrant, opponent)
+    caption = f"Won {score.wins}, drew {score.draws}, lost {score.losses}. {score.elo}."
     # The last point is given twice, so that a line of one point is drawn as a dot.
-    return Chart(
-        title,
-        result.score(entrant, opponent),
-        2 * len(history),
-        " ".join(line + line[-1:]),
-        " ".join(upper + lower[::-1]),
-    )
+    return Chart(title, caption, 2 * len(history), reach, " ".join(line + line[-1:]), " ".join(upper + lower[::-1]))

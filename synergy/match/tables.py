@@ -1,12 +1,13 @@
 """A result's tables, as text that the terminal and the page both show."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from synergy.match.result import Entrant, MatchResult
 from synergy.match.tally import FORFEITS, Score
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     """A heading that starts with > is that of a column of numbers."""
 
     title: str
@@ -62,6 +63,21 @@ def pairings_table(result: MatchResult) -> Table:
     headings = ["Pairing", ">Won", ">Drawn", ">Lost", ">Elo", "95% range", ">CPU ratio"]
     note = "The figures are the first side's. A range that includes 0 shows neither to be stronger."
     return Table("Pairings", headings, rows, note)
+
+
+def verdict(score: Score) -> str:
+    """Of a match between two sides."""
+    elo, pairs = score.elo, score.pairs
+    if not any(pairs):
+        return "No pair of games has ended."
+    if elo.value is None:
+        return f"{'A' if pairs[-1] else 'B'} won both games of every pair. No Elo can be given until it drops a point."
+    figure = f"Elo of A: {elo.value:+.0f} (95% range: {elo.range})."
+    if elo.low is not None and elo.low > 0:
+        return f"{figure} A is shown to be stronger."
+    if elo.high is not None and elo.high < 0:
+        return f"{figure} B is shown to be stronger."
+    return f"{figure} Neither is shown to be stronger; more games would narrow the range."
 
 
 def sprt_verdicts(result: MatchResult) -> list[str]:

@@ -11,7 +11,7 @@ from synergy.model import Limits
 from synergy.progress import Progress
 from synergy.report.render import write_page
 from synergy.similarity.calibration import write_calibrations
-from synergy.similarity.matrices import TITLES, Likeness, compare
+from synergy.similarity.matrices import MEASURES, Likeness, compare
 from synergy.similarity.measures import EDGES
 from synergy.similarity.survey import survey
 
@@ -34,18 +34,19 @@ def run_similarity(run: SimilarityRun, workers: Workers, progress: Progress) -> 
         with workers.open(run.seats, progress) as batch:
             files = survey(batch, run.seats, run.positions, run.limits, run.folder)
         likeness = compare(files, run.positions, run.edges, run.max_score)
-        write_page(run.html, "similarity.html", progress, likeness=likeness, titles=TITLES, limit=limit)
+        write_page(run.html, "similarity.html", progress, likeness=likeness, measures=MEASURES, limit=limit)
     return likeness, files
 
 
-def calibrate_config(config: Config, likeness: Likeness, progress: Progress) -> None:
+def calibrate_config(config: Config, scales: Sequence[float | None], progress: Progress) -> None:
+    """`scales` bring each seat's scores to the last seat's."""
     assert config.path is not None
     base = config.seats[-1].calibration
     factors = [
         seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
-        for seat, scale in zip(config.seats, likeness.scales, strict=True)
+        for seat, scale in zip(config.seats, scales, strict=True)
     ]
-    if None in likeness.scales:
+    if None in scales:
         progress.warn("a seat with too few scores keeps the calibration that it has.")
     with locked(config.path):
         copy = write_calibrations(config.path, factors)

@@ -4,12 +4,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 from synergy.similarity import measures
 from synergy.similarity.measures import EDGES, Opinions
 
 Matrix = list[list[float | None]]
-TITLES = {"rms": "RMS", "calibrated_rms": "Calibrated RMS", "sim": "SIM", "same_move": "Same move, %"}
+
+
+class Measure(NamedTuple):
+    """`unlike` and `alike` are the figures that get a heat map's faintest and strongest colour."""
+
+    title: str
+    unlike: int
+    alike: int
+    meaning: str
+
+
+MEASURES = {
+    "rms": Measure("RMS", 120, 0, "How far two engines' scores lie apart, in centipawns."),
+    "calibrated_rms": Measure("Calibrated RMS", 120, 0, "The same, once their scores are on one scale."),
+    "sim": Measure("SIM", 0, 125, "How often their scores are close. It can pass 100."),
+    "same_move": Measure("Same move, %", 0, 100, "How often they choose the same move."),
+}
 # One engine that searches twice stays below this, and two networks do not.
 TWIN_DISTANCE = 0.15
 
@@ -39,7 +56,7 @@ def compare(
         found = measures.read_opinions(file).by_position
         opinions.append(Opinions({key: found[key] for key in positions if key in found}))
     scales = [measures.scale(measures.paired_scores(own, opinions[-1], limit)[0]) for own in opinions]
-    matrices: dict[str, Matrix] = {name: [[None] * len(files) for _ in files] for name in (*TITLES, "distance")}
+    matrices: dict[str, Matrix] = {name: [[None] * len(files) for _ in files] for name in (*MEASURES, "distance")}
     fewest = len(positions)
     for a, b in combinations(range(len(files)), 2):
         pairs = measures.paired_scores(opinions[a], opinions[b], limit)[0]

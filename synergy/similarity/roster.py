@@ -10,7 +10,7 @@ from synergy.batch.runner import Batch, Workers
 from synergy.batch.worker import check_engines
 from synergy.config import discovery, places
 from synergy.config.records import SeatConfig
-from synergy.errors import SynergyError
+from synergy.errors import SeatError, SynergyError
 from synergy.formats.lock import locked
 from synergy.match import openings
 from synergy.match.contest import Contest
@@ -31,7 +31,10 @@ GAUNTLET_HASH = 16
 
 @dataclass(frozen=True)
 class Tryout:
-    """With no `engines`, those installed are tried. `within` is in Elo, and `games` are for each engine."""
+    """With no `engines`, those installed are tried. `within` is in Elo, and `games` are for each engine.
+
+    `work` is a folder for the unfinished work, in place of the user's cache.
+    """
 
     engines: Sequence[SeatConfig]
     seats: int
@@ -39,6 +42,7 @@ class Tryout:
     games: int
     control: TimeControl
     positions: int
+    work: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Roster:
     work: Path
 
 
-def _installed() -> list[SeatConfig]:
+def installed_engines() -> list[SeatConfig]:
     paths = [*discovery.found_engines(), *discovery.programs_in(places.engines_folder())]
     return [
         discovery.seat_for(path)
@@ -61,13 +65,13 @@ def _installed() -> list[SeatConfig]:
     ]
 
 
-def _working(pool: Sequence[SeatConfig]) -> tuple[list[SeatConfig], dict[str, str]]:
+def _working(pool: Sequence[SeatConfig], progress: Progress) -> tuple[list[SeatConfig], dict[str, str]]:
     working, broken = [], {}
     for seat, label in zip(pool, survey.labels_of(pool), strict=True):
         try:
-            check_engines([seat])
+            check_engines([seat], progress)
             working.append(replace(seat, name=label))
-        except SynergyError as error:
+        except SeatError as error:
             broken[label] = str(error)
     if not working:
         raise SynergyError("\n".join([*broken.values(), "no engine works here. Run `synergy engines install`."]))
@@ -100,11 +104,11 @@ def _gauntlet(
 
 
 def choose_roster(tryout: Tryout, workers: Workers, progress: Progress) -> Roster:
-    pool, broken = _working(tryout.engines or _installed())
+    pool, broken = _working(tryout.engines or installed_engines(), progress)
     positions = survey.position_keys(survey.BUILT_IN, tryout.positions)
     with workers.open(pool, progress) as batch:
         name = f"roster-{fingerprint([program_facts(seat) for seat in pool])}"
-        folder = unfinished_work(name, engines_digest(pool, batch.names_of(pool)))
+        folder = unfinished_work(name, engines_digest(pool, batch.names_of(pool)), folder=tryout.work)
         with locked(folder, job="this roster"):
             likeness = compare(survey.survey(batch, pool, positions, SURVEY_LIMITS, folder), positions)
             reasons = without_twins(likeness)

@@ -26,6 +26,8 @@ from synergy.similarity.measures import MATE
 
 FORMAT, VERSION = "synergy-similarity-run", 1
 BUILT_IN = Path(__file__).parents[1] / "data" / "positions.epd"
+# For each position, unless the user gives a limit.
+SECONDS = 0.1
 POSITIONS_PER_TASK = 5
 ATTEMPTS = 2
 

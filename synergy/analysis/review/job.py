@@ -29,7 +29,10 @@ from synergy.report.shown import PlayerTotals
 
 @dataclass(frozen=True)
 class Review:
-    """The games to go over, and where the results go. The limits are those of an average position."""
+    """The games to go over, and where the results go. The limits are those of an average position.
+
+    `title` stands in for the file's name on the page. `work` is a folder for the unfinished work, not the user's cache.
+    """
 
     games: Path
     config: Config
@@ -38,6 +41,8 @@ class Review:
     html: Path | None
     encoding: str | None = None
     chess960: bool = False
+    title: str = ""
+    work: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,8 @@ def run_review(
     config, notices = for_batch(review.config).with_options(JUDGING), Notices(progress)
     seats, terms = config.seats_in_use(), fingerprint(str(review.games.resolve()), council_facts(config), review.limits)
     with locked(review.pgn, review.html), workers.open(seats, progress, config.settings()[options.THREADS]) as batch:
-        file = unfinished_work(f"review-{VERSION}-{terms}", engines_digest(seats, batch.names_of(seats)), ".sqlite")
+        digest = engines_digest(seats, batch.names_of(seats))
+        file = unfinished_work(f"review-{VERSION}-{terms}", digest, ".sqlite", review.work)
         try:
             with locked(file, job="this review"), contextlib.closing(Store(file)) as store:
                 passes = Passes(config, review.limits, batch, store)
@@ -72,7 +78,8 @@ def run_review(
 
 
 def _plan(review: Review, store: Store, notices: Notices, progress: Progress) -> tuple[int, int]:
-    total, done = store.plan(games_in(TextFile(review.games, review.encoding, notices.add), review.chess960, notices))
+    games = games_in(TextFile(review.games, review.encoding, notices.add), review.chess960, notices)
+    total, done = store.plan(progress.checking(games))
     if not total:
         store.discard()
         raise SynergyError(f"{review.games} holds no game that can be reviewed.")
@@ -88,6 +95,7 @@ def _write(review: Review, writer: Writer, notices: Notices, progress: Progress)
     with replacing(pgn) if pgn else contextlib.nullcontext() as stream:
         games = writer.games(TextFile(review.games, review.encoding), review.chess960, stream)
         if review.html:
-            write_report(review.html, review.games.name, games, notices.for_page, progress, writer.players.totals)
+            title = review.title or review.games.name
+            write_report(review.html, title, games, notices.for_page, progress, writer.players.totals)
         else:
             deque(games, maxlen=0)

@@ -1,0 +1,1 @@
+"""Reviews, matches and measurements that go on without a tab, and after a restart."""

@@ -1,0 +1,30 @@
+"""The libraries' remedies name flags and commands. On a page they must name its buttons."""
+
+import os
+import re
+from pathlib import Path
+
+from synergy.web.calls import sentence
+from synergy.web.jobs.record import UPLOAD
+
+REMEDIES = {
+    r"(Give --pgn another name|Give --out another folder)": "Undo that change and try again, or start a new job",
+    "run the same command again": "try again",
+    "The same command tries them again": "They are left out",
+    "Check --encoding": "Review it again, with its encoding chosen under “More settings”",
+    "give --encoding": "review it again, with its encoding chosen under “More settings”",
+    r': --option-[ab] "Move Overhead=5"': " in the council's options",
+    "Run `synergy engines install`": "Install engines on the Council screen",
+    "run `synergy engines install`": "install engines on the Council screen",
+    "run `synergy doctor`": "check the seats on the Council screen",
+}
+
+
+def for_page(fault: BaseException | str, folder: Path | None = None, upload: str = "") -> str:
+    """The user knows neither the job's `folder` nor the name that the `upload` has there."""
+    text = sentence(fault)
+    for pattern, remedy in REMEDIES.items():
+        text = re.sub(pattern, remedy, text)
+    if folder:
+        text = text.replace(f"{folder}{os.sep}", "")
+    return re.sub(re.escape(UPLOAD), lambda _: upload, text, flags=re.IGNORECASE) if upload else text
