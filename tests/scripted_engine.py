@@ -153,6 +153,8 @@ class Engine:
                 yield from self.freeze()
             if heard == "quit":
                 yield EXIT, 0
+            if heard == "stop" and "stops_after" in switches:
+                yield SLEEP, float(switches["stops_after"])
         self.say(f"bestmove {switches.get('answer', 'e1e8') if fault == 'illegal' else move}")
         if not warming_up:
             self.to_drop = switches.pop("drops", "").split(",")

@@ -97,6 +97,27 @@ def test_an_arbiter_that_ignores_the_clock_is_stopped_in_time(council):
         clock += 30
 
 
+@pytest.mark.parametrize("strategy", ["synergy", "arbiter"])
+def test_a_ponder_miss_waits_for_no_slow_seat_on_a_short_clock(council, strategy):
+    gui = council(*seats("e2e4 0", "e2e4 0", stops_after=0.2), Strategy=strategy)
+    gui.send("position startpos", "go ponder wtime 100 btime 100 winc 50 binc 50")
+    gui.during(1)
+    began = gui.now()
+    gui.send("stop")
+    gui.until("bestmove")
+    assert gui.now() - began < 0.02
+
+
+@pytest.mark.parametrize("go", ["go wtime 60000 btime 60000", "go depth 5"])
+def test_an_arbiter_that_was_slow_to_stop_still_decides_the_next_move(council, go):
+    gui = council(scripted(move="e2e4"), scripted(move="d2d4", stops_after=0.2), Strategy="arbiter")
+    gui.send("position startpos", "go ponder wtime 100 btime 100")
+    gui.during(1)
+    gui.send("stop")
+    gui.until("bestmove")
+    assert gui.move(go) == "d2d4"
+
+
 def test_the_first_analysis_keeps_its_own_options(config):
     async def first():
         council = Council(load_config(str(config(seats("e2e4 0")))))

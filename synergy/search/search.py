@@ -83,7 +83,7 @@ class Search:
             for round_ in self._inquiry.rounds:
                 round_.stop(0)
         outcome = self.outcome()
-        self._pool.health.moves_without_ballot += self._in_game and outcome.rule == "fallback"
+        self._pool.health.moves_without_ballot += self._in_game and not self._missed and outcome.rule == "fallback"
         return outcome
 
     def _report(self, error: Exception) -> None:
@@ -175,10 +175,17 @@ class Search:
         grace = self._time_left(STOP_GRACE + round_trip)
         if self.budget and not self._pondering and not self._stopped:
             grace = min(grace, max(self.budget.soft / 2, 0.025 + round_trip))
+        elif self.budget and self._missed:
+            grace = min(grace, self.budget.soft / 2)
         for round_ in open_rounds:
             round_.stop(grace)
         for round_ in open_rounds:
             await round_.wait()
+
+    @property
+    def _missed(self) -> bool:
+        """Whether the opponent played another move than we ponder on. Our clock runs, and our answer is thrown away."""
+        return self._pondering and self._stopped and self._limits.clock is not None
 
     def _time_left(self, at_most: float) -> float:
         if self.budget is None or self._pondering:

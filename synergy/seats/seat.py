@@ -25,6 +25,8 @@ from synergy.textfile import shorten
 RESTART_DELAYS = (0.1, 1.0, 2.0, 4.0, 8.0)
 GOOD_TURNS_TO_FORGIVE = 5
 KILL_AFTER_STOP = 0.8
+# So long after `stop` a seat may be only slow, and the next search still counts on it.
+SLOW_TO_STOP = 0.25
 # How long `readyok` and untimed searches wait for a seat. Cute Chess gives up on `readyok` after 15 s.
 PATIENCE_AT_START, PATIENCE_LATER = 10.0, 4.0
 # Loading a large network, hash or tablebase set can be slow. The others play meanwhile.
@@ -77,7 +79,8 @@ class Seat:
     @property
     def awaited_until(self) -> float | None:
         """Until when this seat is worth waiting for. A seat that is being restarted never is."""
-        return self._awaited_until if self.state is State.STARTING and now() < self._awaited_until else None
+        soon_ready = self.state is State.STARTING or (self._turn is not None and self._turn.stopping)
+        return self._awaited_until if soon_ready and now() < self._awaited_until else None
 
     @property
     def may_return(self) -> bool:
@@ -231,6 +234,7 @@ class Seat:
     def stop(self, turn: Turn) -> None:
         if not turn.ended and not turn.stopping:
             turn.stop()
+            self._awaited_until = now() + SLOW_TO_STOP + self.round_trip
             turn.unless_ended(KILL_AFTER_STOP + 2 * self.round_trip, lambda: self._fail(HUNG))
 
     def _turn_ended(self, turn: Turn) -> None:

@@ -48,7 +48,8 @@ class Arbiter(Strategy):
         await self._arbiter.search(None, None, nodes=await self._scout(None))
 
     async def analyse(self) -> None:
-        await self._scouts.search(round(ANALYSIS_SCOUTING * NODES_PER_SECOND), timed=True)
+        if not self.inquiry.limits.ponder:  # Then the scouts have their turn at `ponderhit`.
+            await self._scouts.search(round(ANALYSIS_SCOUTING * NODES_PER_SECOND), timed=True)
         await self._arbiter.search(None, None)
 
     async def _scout(self, seconds: float | None) -> int | None:
