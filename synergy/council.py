@@ -5,6 +5,7 @@ It belongs to the event loop on which it is started.
 
 import asyncio
 import contextlib
+import functools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -20,15 +21,20 @@ from synergy.model import Decision, Limits
 from synergy.options import Option, Settings, Value
 from synergy.outcome import Outcome
 from synergy.position import Position
+from synergy.rules.hosts import RuleHosts
 from synergy.search.comparison import Response
+from synergy.search.inquiry import Inquiry
 from synergy.search.round import Round
 from synergy.search.search import Search
 from synergy.search.strategies import STRATEGIES
-from synergy.search.strategies.flat import count_flat
+from synergy.search.strategies.base import Strategy
+from synergy.search.strategies.flat import FlatVote, count_flat
+from synergy.search.strategies.solo import Relay
 from synergy.seats.order import Order
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import PREPARE_LIMIT, Seat, State
 from synergy.voting.mate_guard import guard_mate
+from synergy.voting.relay import LastScores
 
 if TYPE_CHECKING:
     from synergy.journal import Journal, Kind
@@ -57,7 +63,13 @@ class Council:
         self._journal: Journal | None = None
         self._log: LogFile | None = None
         self.settings, self.health = Settings(), Health()
-        self.config, self.pool = config, SeatPool(config.seats, tell, self.health)
+        self._seat(config)
+
+    def _seat(self, config: Config) -> None:
+        self.config, self.pool = config, SeatPool(config.seats, self._tell, self.health)
+        self.rules = RuleHosts(config, self._tell, self.health)
+        self._scores = LastScores()
+        self._noticed: set[str] = set()
         self._apply()
 
     async def __aenter__(self) -> Self:
@@ -86,8 +98,10 @@ class Council:
     def load(self, config: Config) -> None:
         """Change to other seats. The options that were set still hold."""
         self._retire()
-        self.config, self.pool = config, SeatPool(config.seats, self._tell, self.health)
-        self._apply()
+        if (chosen := self._chosen.get(options.STRATEGY)) and not (chosen in STRATEGIES or config.rule(chosen)):
+            del self._chosen[options.STRATEGY]
+            self._tell(f"this configuration has no rule {chosen}, so Strategy is {config.settings()[options.STRATEGY]}")
+        self._seat(config)
 
     def set_options(self, values: Values) -> None:
         """Over the configuration's. An unchanged value costs nothing."""
@@ -105,7 +119,10 @@ class Council:
         self._configure(self.settings)
 
     def _configure(self, settings: Settings) -> None:
-        self.pool.configure(settings, STRATEGIES[settings[options.STRATEGY]].share, self._started)
+        name = settings[options.STRATEGY]
+        self.pool.configure(settings, STRATEGIES.get(name, FlatVote).share, self._started)
+        if self._started:
+            self.rules.host(name)
 
     def _configure_for(self, position: Position, overrides: Values) -> None:
         self.start()  # First, because starting applies the settings without the overrides.
@@ -146,20 +163,41 @@ class Council:
     def new_game(self) -> None:
         for seat in self.seats:
             seat.new_game()
+        self._forget_game()
         if self._journal:
             self._journal.new_game()
+
+    def _forget_game(self) -> None:
+        self._scores.clear()
+        self.rules.new_game()
+
+    @property
+    def starting(self) -> bool:
+        """Whether a seat or a rule is still worth waiting for."""
+        return bool(self.pool.awaited_until()) or self.rules.loading
+
+    async def settled(self) -> None:
+        # A new configuration can replace the seats meanwhile.
+        while self.starting:
+            await self.pool.settled()
+            await self.rules.loaded()
 
     def clear_hash(self) -> None:
         for seat in self.seats:
             seat.clear_hash()
 
     async def ready(self, all_of_them: bool = False) -> None:
-        """Off the clock there is time to wait for every seat. Raises SeatError if none works, or not `all_of_them`."""
+        """Off the clock there is time to wait for every seat. Raises SeatError if none works, or not `all_of_them`.
+
+        Raises ConfigError if the strategy is a rule whose file is missing or no Python.
+        """
         self.start()
+        self.config.require_rule(self.pool.settings[options.STRATEGY])
         if not self.seats:
             raise SeatError("every seat is switched off.")
         busy = (State.STARTING, State.THINKING)
         await self.pool.wait_for(lambda: all(seat.state not in busy for seat in self.seats), now() + PREPARE_LIMIT + 1)
+        await self.rules.loaded()
         failed = [seat for seat in self.seats if seat.state is not State.READY]
         if failed and (all_of_them or failed == self.seats):
             raise SeatError(f"{failed[0].config.name} {failed[0].last_fault or 'did not get ready'}")
@@ -169,7 +207,24 @@ class Council:
     ) -> Search:
         """A move in a game, ready to run: it waits for no seat, and always ends in a legal move."""
         self._configure_for(position, overrides)
-        return Search(self.pool, position, limits, start)
+        self._notice_idle_conditions(self.pool.settings, self.settings)
+        return Search(self.pool, position, limits, start, strategy=self._strategy())
+
+    def _notice_idle_conditions(self, *strategies: Settings) -> None:
+        """At a search, when the GUI has set its options. It is enough that one of the settings is for a relay."""
+        relay = next((each for each in strategies if each[options.STRATEGY] == "relay"), strategies[0])
+        if (notice := self.config.idle_conditions(relay)) and notice not in self._noticed:
+            self._noticed.add(notice)
+            self.health.settings.append(notice)
+            self._tell(notice)
+
+    def _strategy(self) -> Callable[[Inquiry], Strategy]:
+        name = self.pool.settings[options.STRATEGY]
+        if host := self.rules.host(name):
+            from synergy.search.strategies.own_rule import OwnRule  # Late: most councils have no rules.
+
+            return functools.partial(OwnRule, host)
+        return functools.partial(Relay, scores=self._scores) if name == "relay" else STRATEGIES[name]
 
     async def analyse(
         self,
@@ -186,12 +241,15 @@ class Council:
         One in which a seat fails gets a second try. Raises SeatError if no seat gives a move.
         """
         self._configure_for(position, {options.MOVE_OVERHEAD: 0, **overrides})
+        # An analysis changes the strategy for its own ends, which is nothing to warn of.
+        self._notice_idle_conditions(self.pool.settings, self.settings, self.config.settings())
         if limits.movetime:
             turns = math.ceil(len(self.seats) / self.pool.threads)
             limits = replace(limits, movetime=max(limits.movetime, SHORTEST_TURN * (turns + 1)))
         for _ in range(2):
             await self._prepare(fresh)
-            outcome = await _followed(Search(self.pool, position, limits, in_game=False), on_update, update_every)
+            search = Search(self.pool, position, limits, in_game=False, strategy=self._strategy())
+            outcome = await _followed(search, on_update, update_every)
             if outcome.ballots and all(absence.why != "failed" for absence in outcome.absent):
                 break
             if not outcome.ballots and limits.movetime:
@@ -217,17 +275,25 @@ class Council:
         for seat in self.seats:
             if fresh or seat.state in (State.BACKING_OFF, State.DISABLED):
                 seat.new_game()
+        if fresh:
+            self._forget_game()
         await self.ready()
 
-    def recount(self, outcome: Outcome, flat_vote: str) -> Decision:
-        """What another flat vote makes of the same ballots."""
-        decision = count_flat(flat_vote, outcome.ballots, self.pool)
+    async def recount(self, outcome: Outcome, flat_vote: str) -> Decision:
+        """What another flat vote, or a rule of the user's own, makes of the same ballots."""
+        if host := self.rules.host(flat_vote):
+            from synergy.search.strategies.own_rule import recount_by_rule
+
+            decision = await recount_by_rule(host, outcome, self.pool)
+        else:
+            decision = count_flat(flat_vote, outcome.ballots, self.pool)
         return guard_mate(decision, outcome.ballots) if self.settings[options.MATE_GUARD] else decision
 
     def _retire(self) -> None:
-        task = asyncio.create_task(self.pool.close())
-        self._retiring.add(task)
-        task.add_done_callback(self._retiring.discard)
+        for closing in (self.pool.close(), self.rules.close()):
+            task = asyncio.create_task(closing)
+            self._retiring.add(task)
+            task.add_done_callback(self._retiring.discard)
 
     async def close(self) -> None:
         self._retire()

@@ -29,21 +29,32 @@ class Health:
     lost_ballots: Counter[Mishap] = field(default_factory=Counter)
     moves_without_ballot: int = 0
     settings: list[str] = field(default_factory=list)
+    # The moves that the nine rules decided in place of a rule of the user's own, by the cause.
+    rule_faults: Counter[str] = field(default_factory=Counter)
+
+    def count_rule_fault(self, cause: str, count: int = 1) -> None:
+        known = cause in self.rule_faults or len(self.rule_faults) < MOST_KINDS
+        self.rule_faults[cause if known else "other causes"] += count
 
     def add(self, other: "Health", side: str | None = None) -> None:
         for ours, theirs in ((self.failures, other.failures), (self.lost_ballots, other.lost_ballots)):
             for mishap, count in theirs.items():
                 count_in(ours, mishap if side is None else mishap._replace(side=side), count)
+        for cause, count in other.rule_faults.items():
+            self.count_rule_fault(cause, count)
         self.moves_without_ballot += other.moves_without_ballot
         self.settings += [text for text in other.settings if text not in self.settings]
 
     def clear(self) -> None:
         self.failures, self.lost_ballots, self.moves_without_ballot, self.settings = Counter(), Counter(), 0, []
+        self.rule_faults = Counter()
 
     def sentences(self) -> list[str]:
         """Without the settings, which are told as they come."""
         said = [f"Failed: {mishap.text(count)}" for mishap, count in sorted(self.failures.items())]
         said += [f"No ballot: {mishap.text(count)}" for mishap, count in sorted(self.lost_ballots.items())]
+        for cause, count in self.rule_faults.most_common():
+            said.append(f"The nine rules decided {count} move{'s' * (count > 1)} in place of {cause}")
         if self.moves_without_ballot:
             said.append(f"Moves made with no ballot at all: {self.moves_without_ballot}")
         return said
@@ -54,6 +65,7 @@ class Health:
             "lost_ballots": [each._asdict() | {"count": count} for each, count in sorted(self.lost_ballots.items())],
             "moves_without_ballot": self.moves_without_ballot,
             "settings_not_applied": self.settings,
+            "rule_faults": [{"why": cause, "count": count} for cause, count in self.rule_faults.most_common()],
         }
 
 

@@ -13,7 +13,7 @@ Value = bool | int | str
 T = TypeVar("T", bound=Value)
 
 MAX_SEATS = 32
-STRATEGY_NAMES = ("synergy", "arbiter", "weighted", "goratschin", "majority", "optimistic")
+STRATEGY_NAMES = ("synergy", "arbiter", "weighted", "goratschin", "majority", "optimistic", "relay", "random")
 EMPTY = "<empty>"
 
 

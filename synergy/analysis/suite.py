@@ -52,13 +52,21 @@ class SuiteResult:
     seats: list[str]
     skipped: list[str]
     by_seat: Counter[int] = field(default_factory=Counter)
-    by_strategy: dict[str, int] = field(default_factory=lambda: dict.fromkeys(options.STRATEGY_NAMES, 0))
+    by_strategy: dict[str, int] = field(default_factory=dict)
     by_verdict: int = 0
     details: list[tuple[Problem, Answers]] = field(default_factory=list)
 
 
 def _answer(board: chess.Board, move: chess.Move, score: Score | None) -> Answer:
     return Answer(board.san(move), score.mate() if score else None)
+
+
+def _strategies(config: Config) -> list[str]:
+    """`relay` and `random` each cost a search, so they are tried only where the configuration is made for them."""
+    chosen, conditions = config.settings()[options.STRATEGY], any(seat.when for seat in config.seats)
+    wanted = {"relay": conditions or chosen == "relay", "random": chosen == "random"}
+    own = [rule.name for rule in config.rules if not rule.fault]
+    return [name for name in (*options.STRATEGY_NAMES, *own) if wanted.get(name, True)]
 
 
 async def _attempt(task: Task) -> Answers:
@@ -71,10 +79,10 @@ async def _attempt(task: Task) -> Answers:
             verdict = await reach_verdict(judge, position, proposals(flat), part_of(task.limits, VERDICT_SHARE))
         except SeatError:
             verdict = None  # The vote stands, and the council's health names the seats.
-        for name in options.STRATEGY_NAMES:
+        for name in _strategies(task.config):
             # Flat votes differ only in how they count, so one search serves them all.
-            if name in FLAT_VOTES:
-                decision = council.recount(flat, name)
+            if name in FLAT_VOTES or task.config.rule(name):
+                decision = await council.recount(flat, name)
             else:
                 outcome = await council.analyse(position, task.limits, {**lines, options.STRATEGY: name}, fresh=True)
                 decision = outcome.decision
@@ -105,6 +113,8 @@ def run_suite(
         progress.note(f"{by_chess960[True]} of the {total} positions are read as Chess960.")
     config = for_batch(config)
     settings, result = config.settings(), SuiteResult(total, [seat.name for seat in config.seats], skipped)
+    config.require_rule(settings[options.STRATEGY])
+    result.by_strategy = dict.fromkeys(_strategies(config), 0)
     tasks = (Task(config, limits, problem) for problem in read_problems(path, ignore, ignore, chess960))
     with workers.open(config.seats_in_use(), progress, settings[options.THREADS]) as batch:
         progress.begin("Positions", total)

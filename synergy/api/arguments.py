@@ -11,6 +11,7 @@ import chess.engine
 
 from synergy import options
 from synergy.config.loader import given_option
+from synergy.config.records import Config
 from synergy.council import Values
 from synergy.errors import PositionError
 from synergy.model import Limits
@@ -25,12 +26,19 @@ class Request(NamedTuple):
     overrides: Values
 
 
-def read_options(given: Options) -> Values:
-    return dict(given_option(name, "" if value is None else str(value)) for name, value in given.items())
+def read_options(config: Config, given: Options) -> Values:
+    texts = {name: "" if value is None else str(value) for name, value in given.items()}
+    values = dict(given_option(name, text, rules=config.rule_names) for name, text in texts.items())
+    config.require_rule(values.get(options.STRATEGY, ""))
+    return values
 
 
 def read_request(
-    board: chess.Board, limit: chess.engine.Limit | None, strategy: str | None, root_moves: Iterable[chess.Move] | None
+    config: Config,
+    board: chess.Board,
+    limit: chess.engine.Limit | None,
+    strategy: str | None,
+    root_moves: Iterable[chess.Move] | None,
 ) -> Request:
     """With no `limit`, the search lasts until it is stopped."""
     position = _position(board)
@@ -39,7 +47,9 @@ def read_request(
     if illegal := [move.uci() for move, legal in moves.items() if legal is None]:
         raise PositionError(f"illegal root_moves in {board.fen()}: {' '.join(illegal)}")
     limits = replace(limits, searchmoves=tuple(filter(None, moves.values())))
-    return Request(position, limits, read_options({} if strategy is None else {options.STRATEGY.name: strategy}))
+    return Request(
+        position, limits, read_options(config, {} if strategy is None else {options.STRATEGY.name: strategy})
+    )
 
 
 def _position(board: chess.Board) -> Position:

@@ -24,7 +24,8 @@ CLOSING_TIME = 2
 class _Handle:
     def __init__(self, config: str | os.PathLike[str] | None = None, *, options: Options | None = None) -> None:
         """`config` is a YAML file; with none, the usual one is looked for. Raises ConfigError or OptionError."""
-        loaded = load_config(None if config is None else os.fspath(config)).with_options(read_options(options or {}))
+        loaded = load_config(None if config is None else os.fspath(config))
+        loaded = self._config = loaded.with_options(read_options(loaded, options or {}))
         self._session = Session(loaded)
         self.seats: tuple[str, ...] = tuple(seat.name for seat in loaded.seats)
         weakref.finalize(self, _close_forgotten, self._session)
@@ -70,7 +71,7 @@ class Council(_Handle):
         root_moves: Iterable[chess.Move] | None = None,
     ) -> Outcome:
         """The council's move, with the ballots and the rule that decided."""
-        return background.run(self._search(read_request(board, limit, strategy, root_moves)))
+        return background.run(self._search(read_request(self._config, board, limit, strategy, root_moves)))
 
     def stream(
         self,
@@ -82,7 +83,7 @@ class Council(_Handle):
     ) -> Generator[Outcome, None, None]:
         """Where the search stands, four times a second, and then how it ended. Leaving the loop stops it."""
         updates: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
-        request = read_request(board, limit, strategy, root_moves)
+        request = read_request(self._config, board, limit, strategy, root_moves)
         running = background.submit(self._session.search(request, updates.put))
         running.add_done_callback(lambda _: updates.put(None))
         try:
@@ -94,7 +95,7 @@ class Council(_Handle):
 
     def set_options(self, options: Options) -> None:
         """Synergy's UCI options, by name. If one is wrong, none is set."""
-        background.run(self._session.set_options(read_options(options)))
+        background.run(self._session.set_options(read_options(self._config, options)))
 
     def new_game(self) -> None:
         """Empties the seats' hash, and starts a new game in the journal."""
@@ -122,7 +123,7 @@ class AsyncCouncil(_Handle):
         strategy: str | None = None,
         root_moves: Iterable[chess.Move] | None = None,
     ) -> Outcome:
-        request = read_request(board, limit, strategy, root_moves)
+        request = read_request(self._config, board, limit, strategy, root_moves)
         return await asyncio.wrap_future(background.submit(self._search(request)))
 
     async def stream(
@@ -140,7 +141,9 @@ class AsyncCouncil(_Handle):
             with contextlib.suppress(RuntimeError):  # The caller's loop has closed.
                 loop.call_soon_threadsafe(updates.put_nowait, outcome)
 
-        running = background.submit(self._session.search(read_request(board, limit, strategy, root_moves), hand_over))
+        running = background.submit(
+            self._session.search(read_request(self._config, board, limit, strategy, root_moves), hand_over)
+        )
         running.add_done_callback(lambda _: hand_over(None))
         try:
             while outcome := await updates.get():
@@ -151,7 +154,7 @@ class AsyncCouncil(_Handle):
             running.cancel()
 
     async def set_options(self, options: Options) -> None:
-        await asyncio.wrap_future(background.submit(self._session.set_options(read_options(options))))
+        await asyncio.wrap_future(background.submit(self._session.set_options(read_options(self._config, options))))
 
     async def new_game(self) -> None:
         await asyncio.wrap_future(background.submit(self._session.change(lambda council: council.new_game())))

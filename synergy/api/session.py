@@ -8,6 +8,7 @@ from synergy.api.arguments import Request
 from synergy.config.records import Config
 from synergy.council import Council, Values
 from synergy.errors import SynergyError
+from synergy.options import STRATEGY
 from synergy.outcome import Outcome
 from synergy.seats.seat import State
 
@@ -83,6 +84,8 @@ async def _search(council: Council, request: Request, on_update: Callable[[Outco
     if limits.clock is not None and on_update is None:
         # A search that was cancelled may have left seats to stop.
         await council.pool.wait_for(lambda: all(seat.state is not State.THINKING for seat in council.seats))
+        if council.rules.host(str(overrides.get(STRATEGY))):
+            await council.rules.loaded()  # This call may be the first to name the rule.
         outcome = await council.search(position, limits, overrides=overrides).run()
     else:
         outcome = await council.analyse(position, limits, overrides, on_update=on_update)

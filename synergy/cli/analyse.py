@@ -27,8 +27,9 @@ POSITION_SECONDS, SUITE_SECONDS = 5, 1
 
 
 def _configured(file: str | None, written: Sequence[str], multipv: int | None) -> Config:
-    given = dict(given_option(name, text) for name, text in written_options(written).values())
-    return flags.read_config(file).with_options(given | ({options.MULTIPV: multipv} if multipv else {}))
+    config = flags.read_config(file)
+    given = dict(given_option(name, text, rules=config.rule_names) for name, text in written_options(written).values())
+    return config.with_options(given | ({options.MULTIPV: multipv} if multipv else {}))
 
 
 def _refuse_flags(given: dict[str, object], reason: str) -> None:

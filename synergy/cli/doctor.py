@@ -47,7 +47,8 @@ def command(config_file: str | None, folder: str | None) -> None:
     if config.path:
         terminal.say(f"Configuration: {config.path}")
     for note in config.notes:
-        terminal.say(note[0].upper() + note[1:])
+        if all(note != rule.fault for rule in config.rules):  # Those are told below.
+            terminal.say(note[0].upper() + note[1:])
     with terminal.Bar(resumable=False) as progress:
         diagnosis = diagnose(config, progress)
     checkups = diagnosis.checkups
@@ -61,10 +62,13 @@ def command(config_file: str | None, folder: str | None) -> None:
         terminal.say(f"Fault: seat {number} ({name}) {fault}")
     if not faults:
         terminal.say("Every seat works.")
+    for name, fault in diagnosis.rules.items():
+        terminal.say(f"Fault: rule {name}: {fault}" if fault else f"The rule {name} works.")
+    faulty = bool(faults) or any(diagnosis.rules.values())
     if config_file and config.path != places.find_config_file():
         terminal.say(f"In the GUI, set the engine's option Config File to {config.path}")
     terminal.say(
-        f"{'Once that is mended, add' if faults else 'Add'} this file to your GUI as a UCI engine:\n{gui_program()}"
+        f"{'Once that is mended, add' if faulty else 'Add'} this file to your GUI as a UCI engine:\n{gui_program()}"
     )
-    if faults:
+    if faulty:
         sys.exit(1)

@@ -7,7 +7,18 @@ from typing import Any, Literal, NamedTuple
 
 from synergy.config.conditions import Conditions
 from synergy.errors import ConfigError
-from synergy.options import HASH, THREADS, USE_SEAT, Option, Settings, Value, core_count, name_key, parse_number
+from synergy.options import (
+    HASH,
+    STRATEGY,
+    THREADS,
+    USE_SEAT,
+    Option,
+    Settings,
+    Value,
+    core_count,
+    name_key,
+    parse_number,
+)
 
 # Set for every seat, so that a Synergy behind a wrapper script cannot seat itself without end.
 SEAT_MARKER = "SYNERGY_IS_SEAT"
@@ -128,6 +139,18 @@ class Config:
     def settings(self) -> Settings:
         wanted = sum(seat.pinned(*THREAD_KEYS) or 1 for seat in self.seats if not seat.ssh)
         return Settings({THREADS: max(1, min(core_count(), wanted)), **self.options})
+
+    def idle_conditions(self, settings: Settings) -> str:
+        """What to tell the user if the seats' `when` does not do what it seems to."""
+        seats = {number: self.seats[number - 1].when for number in numbers_in_use(len(self.seats), settings)}
+        if settings[STRATEGY] != "relay":
+            return "the seats' `when` has no effect unless Strategy is relay." if any(seats.values()) else ""
+        always = next((number for number, when in seats.items() if not when), None)
+        behind = [number for number in seats if always and number > always]
+        # Seats with no conditions after it are reserves, unless there is no relay at all.
+        if any(seats[number] for number in behind) or (behind and not any(seats.values())):
+            return f"seat {always} has no `when`, so under relay the seats after it play only if it fails."
+        return ""
 
     def seats_in_use(self) -> list[SeatConfig]:
         return [self.seats[number - 1] for number in numbers_in_use(len(self.seats), self.settings())]

@@ -17,6 +17,7 @@ from synergy.config.records import Config
 from synergy.council import Council
 from synergy.errors import SeatError
 from synergy.install.checkup import NO_NETWORK, Checkup, check
+from synergy.install.rule_check import check_rules
 from synergy.options import Settings
 from synergy.progress import Progress
 from synergy.search.book import BookError, book_move
@@ -25,10 +26,11 @@ from synergy.seats.tuning import PASSED_ON
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """A checkup for each seat that is switched on, by its number."""
+    """A checkup for each seat that is switched on, by its number. `rules` has each rule's fault, if any."""
 
     checkups: Mapping[int, Checkup]
     warnings: list[str]
+    rules: Mapping[str, str]
 
 
 def diagnose(config: Config, progress: Progress) -> Diagnosis:
@@ -47,7 +49,8 @@ def diagnose(config: Config, progress: Progress) -> Diagnosis:
         alone = Config.alone(seat.config, threads, hash_).with_options({each: settings[each] for each in PASSED_ON})
         checkups[seat.number] = background.run(check(seat.number, seat.config, alone), progress)
         progress.advance()
-    return Diagnosis(checkups, list(_warnings(checkups, settings)))
+    warnings = [*_warnings(checkups, settings), *filter(None, [config.idle_conditions(settings)])]
+    return Diagnosis(checkups, warnings, background.run(check_rules(config), progress))
 
 
 def _warnings(checkups: Mapping[int, Checkup], settings: Settings) -> Iterator[str]:

@@ -89,14 +89,15 @@ class Player:
         return outcome.lines[0]
 
     def cpu_seconds(self) -> float:
-        """The council's own, and its seats' whole process trees. Of a seat that has died, the last figure."""
-        for link in (seat.link for seat in self._council.seats if seat.link):
+        """The council's own, and its seats' and rule's whole process trees. Of one that has died, the last figure."""
+        seats = [seat.link.pid for seat in self._council.seats if seat.link]
+        for pid in (*seats, *(host.pid for host in self._council.rules.started.values() if host.pid)):
             total = 0.0
             with contextlib.suppress(psutil.Error):
-                root = psutil.Process(link.pid)
+                root = psutil.Process(pid)
                 for process in (root, *root.children(recursive=True)):
                     total += sum(process.cpu_times()[:4])
-            self._engines_cpu[link.pid] = max(self._engines_cpu.get(link.pid, 0), total)
+            self._engines_cpu[pid] = max(self._engines_cpu.get(pid, 0), total)
         return self._own_cpu + sum(self._engines_cpu.values())
 
     def leave(self, forfeited: bool) -> None:

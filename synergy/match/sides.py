@@ -9,6 +9,7 @@ from typing import Any
 from synergy import options
 from synergy.batch.runner import Batch
 from synergy.config import discovery, places
+from synergy.config.conditions import Conditions
 from synergy.config.loader import given_option, load_config
 from synergy.config.records import SHARED_KEYS, THREAD_KEYS, Config, SeatConfig, SeatOption
 from synergy.errors import SynergyError
@@ -86,13 +87,14 @@ def _lone_arbiter(council: Config) -> SeatConfig:
     arbiter, given = council.seats_in_use()[-1], council.settings().given
     own = [option for option in arbiter.options if name_key(option.name) not in SHARED_KEYS]
     tables = [SeatOption(each.name, str(given[each]), "") for each in INHERITED if each in given and not arbiter.ssh]
-    return replace(arbiter, options=(*tables, *own), calibration=1.0, threads=None, hash=None)
+    return replace(arbiter, options=(*tables, *own), calibration=1.0, threads=None, hash=None, when=Conditions())
 
 
 def _side(player: Config | SeatConfig, written: Written, threads: int, hash_: int, nodes: int | None) -> Side:
     if isinstance(player, Config):
-        given = dict(given_option(*entry) for entry in written.values())
+        given = dict(given_option(*entry, rules=player.rule_names) for entry in written.values())
         council = player.with_options({**given, options.THREADS: threads, options.HASH: hash_})
+        council.require_rule(council.settings()[options.STRATEGY])
         if not council.seats_in_use():
             raise SynergyError("every seat is switched off.")
         label = [player.path.stem] if player.path and player.path.name != places.CONFIG_NAME else []

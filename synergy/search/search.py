@@ -6,6 +6,7 @@ The invariant: `run` returns one legal move, in time, whatever the seats or the 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from synergy import options
@@ -15,10 +16,12 @@ from synergy.outcome import Outcome
 from synergy.position import Position
 from synergy.scores import mate_for_us
 from synergy.search.book import BookError, book_move
+from synergy.search.deliberation import Deliberation, seats_budget
 from synergy.search.inquiry import Inquiry
 from synergy.search.plan import Step, steps_for
 from synergy.search.result import emergency, outcome_of
 from synergy.search.strategies import STRATEGIES
+from synergy.search.strategies.base import Strategy
 from synergy.seats.pool import SeatPool
 from synergy.seats.seat import PATIENCE_AT_START, State
 from synergy.timing import budget_for
@@ -38,16 +41,25 @@ ATTEMPTS = 3
 class Search:
     """The position must have a legal move. `start` is when the `go` was read.
 
-    Only a search `in_game` takes book moves, and spends no time on a forced move.
+    Only a search `in_game` takes book moves, and spends no time on a forced move. `strategy` makes one that needs more
+    than the inquiry; without it, `Strategy` names it.
     """
 
     def __init__(
-        self, pool: SeatPool, position: Position, limits: Limits, start: float | None = None, in_game: bool = True
+        self,
+        pool: SeatPool,
+        position: Position,
+        limits: Limits,
+        start: float | None = None,
+        in_game: bool = True,
+        strategy: Callable[[Inquiry], Strategy] | None = None,
     ) -> None:
         self._pool, self._board, self._limits, self._settings = pool, position.board, limits, pool.settings
         self._inquiry = Inquiry(pool, position, limits)
         self.budget = budget_for(limits, self._inquiry.overhead, self._settings[options.PONDER])
-        self._strategy = STRATEGIES[self._settings[options.STRATEGY]](self._inquiry)
+        self._strategy = (strategy or STRATEGIES[self._settings[options.STRATEGY]])(self._inquiry)
+        self._deliberation = Deliberation(self._strategy, self.budget if in_game else None, self._time_left)
+        self._counted: Sequence[Ballot] = ()
         self._began = self._clock_start = now() if start is None else start
         self._in_game, self._pondering = in_game, limits.ponder
         self._steps = steps_for(limits)
@@ -58,9 +70,11 @@ class Search:
     def stop(self) -> None:
         self._stopped = True
         self._interrupt()
+        self._deliberation.hurry(stopped=True)
 
     def ponderhit(self, stamp: float) -> None:
         self._pondering, self._clock_start = False, stamp
+        self._deliberation.hurry(self._stopped)
         if Step.PONDER in self._steps:
             self._interrupt()
 
@@ -77,12 +91,14 @@ class Search:
                     await self._take(step)
                 if not (self._pondering and Step.THINK in self._steps):
                     await self._last_chance()
+                await self._deliberate()
         except Exception as error:
             self._report(error)
         finally:
             for round_ in self._inquiry.rounds:
                 round_.stop(0)
         outcome = self.outcome()
+        self._strategy.ended(outcome)
         self._pool.health.moves_without_ballot += self._in_game and not self._missed and outcome.rule == "fallback"
         return outcome
 
@@ -196,7 +212,16 @@ class Search:
         assert self.budget is not None
         # Time spent waiting for a seat is gone: think as usual, within what is left.
         waited = now() - self._clock_start
-        await self._strategy.think(self.budget.after(waited), self._clock_start + waited)
+        budget = self.budget.after(waited)
+        if self._in_game and self._strategy.deliberates:
+            budget = seats_budget(budget, self._strategy.deliberation)
+        await self._strategy.think(budget, self._clock_start + waited)
+
+    async def _deliberate(self) -> None:
+        wanted = self._strategy.deliberates and not (self._forced or self._missed)
+        if wanted and (ballots := self._inquiry.ballots()):
+            self._counted = ballots  # One that comes in meanwhile is late.
+            await self._deliberation.run(ballots, self._stopped)
 
     async def _analyse(self) -> None:
         if not self._limits.mate:
@@ -247,7 +272,7 @@ class Search:
         """The decision on the ballots that are in. It can be taken at any moment."""
         if self._from_book:
             return self._outcome(self._from_book, (), final=False)
-        ballots = self._inquiry.ballots()
+        ballots = self._counted or self._inquiry.ballots()
         try:
             decision = self._decide(ballots) if ballots else emergency(self._inquiry)
         except Exception as error:
@@ -258,4 +283,5 @@ class Search:
         return self._outcome(decision, ballots, final=not self._forced)
 
     def _outcome(self, decision: Decision, ballots: Sequence[Ballot], final: bool) -> Outcome:
-        return outcome_of(self._inquiry, decision, ballots, now() - self._began, final)
+        outcome = outcome_of(self._inquiry, decision, ballots, now() - self._began, final)
+        return replace(outcome, faults=(*outcome.faults, *self._strategy.faults)) if self._strategy.faults else outcome

@@ -43,5 +43,17 @@ def arbiter_shares(seats: Sequence[SeatConfig], settings: Settings) -> list[Shar
     return [Share(min(count, threads), size) for count, size in zip(wanted, hashes, strict=True)]
 
 
+def solo_shares(seats: Sequence[SeatConfig], settings: Settings) -> list[Share]:
+    """One seat searches at a time, so each has every thread. Each keeps its own hash: a hand-over changes no option."""
+    threads, total = settings[options.THREADS], settings[options.HASH]
+    pinned = [seat.pinned("hash") for seat in seats]
+    # With no remainder to give out, a seat's part does not depend on its place, which changes when one is lost.
+    each = max(1, (total - sum(filter(None, pinned))) // (pinned.count(None) or 1))
+    return [
+        Share(min(seat.pinned(*THREAD_KEYS) or threads, threads), min(own or each, total))
+        for seat, own in zip(seats, pinned, strict=True)
+    ]
+
+
 def remote_share(seat: SeatConfig) -> Share:
     return Share(seat.pinned(*THREAD_KEYS) or 1, seat.pinned("hash") or options.HASH.default)

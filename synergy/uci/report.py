@@ -18,7 +18,7 @@ def info_string(text: str) -> str:
     return "info string " + " ".join(text.splitlines())
 
 
-def declaration(option: Option[Any], settings: Settings) -> str:
+def declaration(option: Option[Any], settings: Settings, rules: Sequence[str] = ()) -> str:
     head, value = f"option name {option.name} type {option.kind}", settings[option]
     if option.kind == "button":
         return head
@@ -26,7 +26,8 @@ def declaration(option: Option[Any], settings: Settings) -> str:
         return f"{head} default {str(value).lower()}"
     if option.kind == "spin":
         return f"{head} default {value} min {option.low} max {option.high}"
-    return f"{head} default {value or EMPTY}" + "".join(f" var {choice}" for choice in option.choices)
+    choices = options.choices_of(option, rules)
+    return f"{head} default {value or EMPTY}" + "".join(f" var {choice}" for choice in choices)
 
 
 def score_text(score: Score) -> str:

@@ -106,7 +106,7 @@ class Server:
                 self._answer.ponderhit(stamp)
             case Action(Do.READY_NOW | Do.READY_WHEN_SETTLED):
                 self._readyoks_owed += 1
-                if action.do is Do.READY_NOW or not self._council.pool.awaited_until():
+                if action.do is Do.READY_NOW or not self._council.starting:
                     self._pay_readyoks()
                 elif self._settling is None:
                     self._settling = asyncio.create_task(self._settle())
@@ -165,9 +165,7 @@ class Server:
             answer.deliver()
 
     async def _settle(self) -> None:
-        # A new `Config File` can replace the seats meanwhile.
-        while self._council.pool.awaited_until():
-            await self._council.pool.settled()
+        await self._council.settled()
         self._settling = None
         self._pay_readyoks()
 

@@ -16,6 +16,8 @@ class Setup:
 
     def __init__(self, launch: Launch, config: Config, fault: str | None, say: Callable[[str], None]) -> None:
         self._launch, self._say = launch, say
+        # GUIs send `Strategy` before the `Config File` that has that rule.
+        self._unknown_strategy: str | None = None
         self._announce(config, fault)
         self.council = Council(config, say)
 
@@ -28,17 +30,21 @@ class Setup:
         # At least eight switches, so that a `Config File` chosen later finds them in the GUI's dialog.
         config = self.council.config
         switches = options.USE_SEAT[: max(8, len(config.seats))]
-        return [declaration(option, config.settings()) for option in (*options.GENERAL, *switches)]
+        return [declaration(option, config.settings(), config.rule_names) for option in (*options.GENERAL, *switches)]
 
     def set_option(self, name: str, text: str) -> None:
+        if options.find_option(name) is options.STRATEGY:
+            self._unknown_strategy = text
         try:
-            option, value = given_option(name, text, in_gui=True)
+            option, value = given_option(name, text, in_gui=True, rules=self.council.config.rule_names)
         except options.OutOfRange as error:
             option, value = error.option, error.nearest
             self._say(f"{error} {value} is used")
         except OptionError as error:
             self._say(f"{error} Nothing is changed")
             return
+        if option is options.STRATEGY:
+            self._unknown_strategy = None
         if option is options.CLEAR_HASH:
             self.council.clear_hash()
             return
@@ -47,4 +53,11 @@ class Setup:
             config, fault = self._launch.load(str(value))
             self._announce(config, fault)
             self.council.load(config)
+            self._choose_new_rule()
         self.council.set_options({option: value})
+
+    def _choose_new_rule(self) -> None:
+        for name in self.council.config.rule_names:
+            if options.name_key(name) == options.name_key(self._unknown_strategy or ""):
+                self.set_option(options.STRATEGY.name, name)
+                self._say(f"this configuration has the rule {name}, so Strategy is now {name}")

@@ -14,12 +14,12 @@ STARTING_WAIT = 0.25
 
 
 class ActingArbiter:
-    """Unless it is `patient`, a seat that is still starting is passed over."""
+    """Unless it is `patient`, a seat that is still starting is passed over. `order` replaces the stand-ins."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
+    def __init__(self, inquiry: Inquiry, order: Sequence[Seat] = ()) -> None:
         self.seat: Seat | None = None
         self.patient = True
-        self._inquiry = inquiry
+        self._inquiry, self._order = inquiry, order
         self._searches: list[Round] = []
 
     def candidates(self, until: float | None = None) -> list[Seat]:
@@ -29,7 +29,7 @@ class ActingArbiter:
             too_far = until is not None and 2 * seat.round_trip > max(until - now(), 0)
             return too_far or not (self.patient or seat.state is State.READY)
 
-        return sorted(self._inquiry.present(self._inquiry.pool.stand_ins()), key=unfit)
+        return sorted(self._inquiry.present(self._order or self._inquiry.pool.stand_ins()), key=unfit)
 
     def own(self, ballots: Sequence[Ballot]) -> Ballot | None:
         number = (self.seat or self._inquiry.pool.arbiter).number

@@ -8,6 +8,7 @@ import abc
 from collections.abc import Sequence
 
 from synergy.model import Ballot, Decision
+from synergy.outcome import Outcome
 from synergy.search.inquiry import Inquiry
 from synergy.seats.shares import equal_shares
 from synergy.timing import Budget
@@ -17,9 +18,26 @@ class Strategy(abc.ABC):
     """One instance serves one `go`. `share` divides `Threads` and `Hash` among the seats on this machine."""
 
     share = staticmethod(equal_shares)
+    # Whether `deliberate` is to be awaited before the last `decide`.
+    deliberates = False
 
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
+        self.faults: tuple[str, ...] = ()
+
+    @property
+    def deliberation(self) -> float:
+        """The seconds that `deliberate` is expected to take."""
+        return 0
+
+    async def deliberate(self, ballots: Sequence[Ballot]) -> None:  # noqa: B027
+        """For a count that takes time. If the move cannot wait, it is cancelled and `out_of_time` is called."""
+
+    def out_of_time(self, seconds: float) -> None:  # noqa: B027
+        """`deliberate` was given up after so long."""
+
+    def ended(self, outcome: Outcome) -> None:  # noqa: B027
+        """For a strategy that looks back at earlier moves."""
 
     @abc.abstractmethod
     def decide(self, ballots: Sequence[Ballot]) -> Decision:
