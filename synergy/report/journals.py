@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from synergy.errors import SynergyError
+from synergy.config import places
+from synergy.config.loader import load_config
+from synergy.config.records import Config
+from synergy.errors import ConfigError, SynergyError
 from synergy.formats.lock import locked
 from synergy.progress import Progress
 from synergy.report.figures import Figures
 from synergy.report.journal_games import journal_games
 from synergy.report.notices import Notices
 from synergy.report.page import write_report
+from synergy.report.what_if import WhatIf
 
 
 def journal_files(journals: Sequence[Path]) -> list[Path]:
@@ -21,7 +25,18 @@ def journal_files(journals: Sequence[Path]) -> list[Path]:
     return list({file.resolve(): file for file in files}.values())
 
 
-def report_journals(journals: Sequence[Path], html: Path, progress: Progress) -> Figures:
+def usual_config(progress: Progress) -> Config:
+    """A report needs no seats, so it is made without a configuration too."""
+    try:
+        return load_config() if places.find_config_file() else Config()
+    except ConfigError as error:
+        progress.warn(f"the configuration's rules and weights are not used: {error}")
+        return Config()
+
+
+def report_journals(journals: Sequence[Path], html: Path, progress: Progress, what_if: WhatIf | None = None) -> Figures:
+    """`what_if` is filled in. Without one, the page's is by the usual configuration."""
+    what_if = what_if or WhatIf(usual_config(progress))
     notices = Notices(progress)
     games = journal_games(journal_files(journals), notices.add)
     if (first := next(games, None)) is None:
@@ -29,5 +44,5 @@ def report_journals(journals: Sequence[Path], html: Path, progress: Progress) ->
             f"no decision was found in {', '.join(map(str, journals))}. The option Journal makes Synergy keep them."
         )
     title = ", ".join(path.resolve().name for path in journals)
-    with locked(html):
-        return write_report(html, title, chain([first], games), notices.for_page, progress)
+    with locked(html), what_if.counting(chain([first], games), progress) as counted:
+        return write_report(html, title, counted, notices.for_page, progress, what_if=what_if)

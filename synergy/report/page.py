@@ -10,6 +10,7 @@ from synergy.report.figures import Figures
 from synergy.report.game_json import Json, game_json, game_title
 from synergy.report.render import write_page
 from synergy.report.shown import PlayerTotals, ShownGame
+from synergy.report.what_if import WhatIf
 
 
 def _count_votes(figures: Figures, game: ShownGame, drawn: Json) -> None:
@@ -29,8 +30,9 @@ def write_report(
     notices: Callable[[], Iterable[str]],
     progress: Progress,
     players: Callable[[], Sequence[PlayerTotals]] = tuple,
+    what_if: WhatIf | None = None,
 ) -> Figures:
-    """`notices` and `players` are asked once the games have been read."""
+    """`notices`, `players` and `what_if` are asked once the games have been read."""
     figures = Figures()
 
     def drawn_games() -> Iterator[tuple[str, Json]]:
@@ -49,6 +51,7 @@ def write_report(
         figures=figures,
         notices=notices,
         players=players,
+        what_if=what_if,
         pieces=pieces_svg(),
     )
     return figures
