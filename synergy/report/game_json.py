@@ -52,7 +52,7 @@ def _vote(board: chess.Board, outcome: Outcome) -> Json:
     )
 
 
-def evaluation_json(board: chess.Board, score: Score | None, stated: Wdl | None) -> Json:
+def _evaluation(board: chess.Board, score: Score | None, stated: Wdl | None) -> Json:
     if score is None:
         return {}
     wdl = notation.white_wdl(score_wdl(score, board, stated), board.turn) or []
@@ -71,8 +71,8 @@ def _standing(game: ShownGame, ply: int, board: chess.Board) -> Json:
     vote = game.decisions.get(ply)
     if ply in game.scores:
         score = game.scores[ply].pov(board.turn)
-        return evaluation_json(board, score, vote.wdl if vote and vote.score == score else None)
-    return evaluation_json(board, vote.score, vote.wdl) if vote else {}
+        return _evaluation(board, score, vote.wdl if vote and vote.score == score else None)
+    return _evaluation(board, vote.score, vote.wdl) if vote else {}
 
 
 def _position(game: ShownGame, ply: int, board: chess.Board) -> Json:

@@ -70,7 +70,7 @@ def _without_warm_ups(entries: Iterable[tuple[str, Entry]], warn: Callable[[str]
         warn(f"{searches} left out: depth 1 on the start position is no game")
 
 
-def _ending(board: chess.Board) -> tuple[str, str]:
+def ending_of(board: chess.Board) -> tuple[str, str]:
     """The result and its cause. A journal hears of no resignation, no flag, and no last move of the opponent's."""
     if outcome := board.outcome():
         return outcome.result(), outcome.termination.name.lower().replace("_", " ")
@@ -142,7 +142,7 @@ class PlayedLine:
         board = game.start.copy()
         for move in game.moves:
             board.push(move)
-        game.result, game.ending = _ending(board)
+        game.result, game.ending = ending_of(board)
         return game
 
 

@@ -1,15 +1,106 @@
-"""The Analyse screen."""
+"""The Analyse screen. The page keeps the moves, and sends them with every call."""
 
+import asyncio
+import random
+from dataclasses import dataclass
+
+import chess
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from synergy.analysis.question import position_from_text, typed_moves
+from synergy.errors import PositionError
+from synergy.formats import limits
+from synergy.position import Position
+from synergy.report.game_json import line_json
+from synergy.report.position_json import moves_json, position_json
+from synergy.web.analysing import Analysing, Question
+from synergy.web.calls import read, reply, sentence
+from synergy.web.events import EventStream
 from synergy.web.pages import page
 from synergy.web.site import site_of
 
 
+@dataclass
+class Place:
+    fen: str
+    chess960: bool
+    moves: list[str]
+
+    def position(self) -> Position:
+        if len(self.moves) > limits.MAIN_LINE.most:
+            raise PositionError(f"the game is past {limits.MAIN_LINE}. Paste the position as a FEN.")
+        return Position.reached(self.fen, self.chess960, self.moves)
+
+
+@dataclass
+class Asked(Place):
+    page: str
+    number: int
+    council: str
+    paused: bool = False
+    longer: bool = False
+    restart: bool = False
+
+
+@dataclass
+class Typed(Place):
+    text: str
+
+
+@dataclass
+class Pasted:
+    text: str
+    chess960: bool = False
+
+
 async def show(request: Request) -> Response:
-    return page(request, "analyse.html", councils=site_of(request).councils)
+    return page(request, "analyse.html", councils=site_of(request).councils, start=moves_json(Position()))
 
 
-routes = [Route("/analyse", show)]
+async def describe(request: Request) -> Response:
+    return reply(position_json((await read(request, Place)).position().board))
+
+
+async def type_move(request: Request) -> Response:
+    typed = await read(request, Typed)
+    position = typed.position()
+    return reply(line_json(position.board, typed_moves(position, [typed.text])))
+
+
+async def paste(request: Request) -> Response:
+    pasted = await read(request, Pasted)
+    if len(pasted.text) > limits.GAME.most:
+        raise PositionError(f"the text is past {limits.GAME}. Paste one game, or use Review for a file.")
+    if not (text := pasted.text.strip("\ufeff \t\r\n")):
+        raise PositionError("there is nothing to read. Paste a FEN, or the moves of one game.")
+    warnings: list[str] = []
+    position = await asyncio.to_thread(position_from_text, text, pasted.chess960, warnings.append)
+    return reply(moves_json(position) | {"warnings": [sentence(warning) for warning in warnings]})
+
+
+async def shuffle(_: Request) -> Response:
+    return reply(moves_json(Position(chess.Board.from_chess960_pos(random.randrange(960)).fen(), chess960=True)))
+
+
+async def ask(request: Request) -> Response:
+    asked = await read(request, Asked)
+    question = Question(asked.page, asked.number, asked.council, asked.position(), asked.paused)
+    site_of(request).service(Analysing).ask(question, asked.longer, asked.restart)
+    return reply()
+
+
+async def events(request: Request) -> Response:
+    return EventStream(request, site_of(request).service(Analysing).events(request.query_params.get("page", "")))
+
+
+routes = [
+    Route("/analyse", show),
+    Route("/analyse/position", describe, methods=["POST"]),
+    Route("/analyse/move", type_move, methods=["POST"]),
+    Route("/analyse/paste", paste, methods=["POST"]),
+    Route("/analyse/chess960", shuffle),
+    Route("/analyse/ask", ask, methods=["POST"]),
+    Route("/analyse/events", events),
+]

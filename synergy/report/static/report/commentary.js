@@ -10,7 +10,7 @@ const paragraph = (kind, ...content) => html("p", { class: kind }, content);
 
 const mates = (node, colour) => (colour === "white" ? /^#\d/ : /^#-/).test(node.score ?? "");
 
-function lossText(node) {
+export function lossText(node) {
   const { parent, move } = node;
   const points = Math.round(move.loss), sentences = [];
   if (mates(node, node.turn) && !mates(parent, node.turn)) sentences.push("It allows a forced mate.");

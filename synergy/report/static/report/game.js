@@ -4,7 +4,7 @@ import { placementAfter, placementOf } from "../placement.js";
 
 export const opposite = (colour) => (colour === "white" ? "black" : "white");
 
-function childOf(parent, move) {
+export function childOf(parent, move) {
   return {
     parent,
     move,
@@ -26,6 +26,11 @@ function branch(anchor, key, start, { uci, san }, notes = []) {
   return line;
 }
 
+export function startOf(fen) {
+  const [, turn, , , , number] = fen.split(" ");
+  return { placement: placementOf(fen), turn: turn === "w" ? "white" : "black", number: Number(number) };
+}
+
 export const firstMove = (line) => ({ uci: line.uci.split(" ")[0], san: line.san.split(" ")[0] });
 
 export class Game {
@@ -33,8 +38,7 @@ export class Game {
 
   constructor(data) {
     Object.assign(this, data);
-    const [, turn, , , , number] = data.fen.split(" ");
-    this.nodes = [{ placement: placementOf(data.fen), turn: turn === "w" ? "white" : "black", number: Number(number) }];
+    this.nodes = [startOf(data.fen)];
     for (const move of data.moves) this.nodes.push(childOf(this.nodes.at(-1), move));
     this.nodes.forEach((node, ply) => {
       Object.assign(node, data.positions[ply], { ply, anchor: node, next: this.nodes[ply + 1], variations: [] });

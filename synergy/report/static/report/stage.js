@@ -35,6 +35,14 @@ function showPlayer(element, game, colour, anchor) {
   );
 }
 
+export function showGauge(gauge, scored, bottom) {
+  const win = scored?.win;
+  gauge.classList.toggle("flipped", bottom === "black");
+  gauge.classList.toggle("unknown", win === undefined);
+  gauge.firstElementChild.style.height = `${win ?? 50}%`;
+  gauge.title = win === undefined ? "No score here" : chancesText(scored);
+}
+
 export class Stage {
   #elements;
   #board;
@@ -63,11 +71,7 @@ export class Stage {
     showPlayer(bottomPlayer, game, bottom, anchor);
     showPlayer(topPlayer, game, opposite(bottom), anchor);
 
-    const scored = this.#scoredBy(node, game), win = scored?.win;
-    gauge.classList.toggle("flipped", bottom === "black");
-    gauge.classList.toggle("unknown", win === undefined);
-    gauge.firstElementChild.style.height = `${win ?? 50}%`;
-    gauge.title = win === undefined ? "No score here" : chancesText(scored);
+    showGauge(gauge, this.#scoredBy(node, game), bottom);
   }
 
   /** The judge's lines keep the score of the position that they start from. Other lines have none. */

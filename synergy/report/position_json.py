@@ -1,0 +1,47 @@
+"""A position as a board that can be played on needs it."""
+
+import chess
+
+from synergy.position import Position
+from synergy.report.game_json import RESULTS, Json, line_json
+from synergy.report.journal_games import ending_of
+
+
+def _targets(board: chess.Board, move: chess.Move) -> list[str]:
+    """Where its piece may be put down. A king castles onto its rook, or onto its new square if no step leads there."""
+    if not board.is_castling(move):
+        return [chess.square_name(move.to_square)]
+    onto_rook = board.uci(move, chess960=True)[2:4]
+    square = chess.square(6 if board.is_kingside_castling(move) else 2, chess.square_rank(move.from_square))
+    is_clear = chess.square_distance(move.from_square, square) > 1
+    return list(dict.fromkeys([onto_rook, *[chess.square_name(square)] * is_clear]))
+
+
+def _ending_text(board: chess.Board) -> str:
+    result, cause = ending_of(board)
+    if result == "*":
+        return ""
+    if result == "1/2-1/2":
+        return f"The game is drawn: {cause.replace('seventyfive', 'seventy-five')}."
+    return f"Checkmate: {chess.COLOR_NAMES[not board.turn].title()} has won."
+
+
+def position_json(board: chess.Board) -> Json:
+    legal = [
+        {"uci": move.uci(), "san": board.san(move), "targets": _targets(board, move)} for move in board.legal_moves
+    ]
+    result = ending_of(board)[0]
+    return {
+        "fen": board.fen(),
+        "check": board.is_check(),
+        "legal": legal,
+        "ending": _ending_text(board),
+        "result": RESULTS.get(result),
+        "win": {"1-0": 100, "0-1": 0, "1/2-1/2": 50}.get(result),
+    }
+
+
+def moves_json(position: Position) -> Json:
+    """The start, and the line that leads to the position."""
+    board = position.board
+    return {"fen": position.start_fen, "chess960": board.chess960, "line": line_json(board.root(), board.move_stack)}

@@ -1,0 +1,99 @@
+"""What an analyst has found, as the Analyse screen reads it. Scores are from White's side."""
+
+import functools
+from collections.abc import Sequence
+
+import chess
+
+from synergy.analysis.continuous import Analyst, Findings, before_last_move
+from synergy.analysis.explanation import why
+from synergy.analysis.review.marks import mark_for
+from synergy.analysis.verdict import Candidate, Verdict
+from synergy.formats.notation import score_text, win_percent
+from synergy.model import Line
+from synergy.position import Position, playable_pv
+from synergy.report.game_json import Json, line_json
+from synergy.seats.seat import Seat, State
+
+PLIES_SHOWN = 12
+
+
+@functools.lru_cache(256)
+def _moves(fen: str, chess960: bool, pv: Sequence[str]) -> Json | None:
+    """Most lines are the same as a moment ago, and SAN is most of what an update costs."""
+    board = chess.Board(fen, chess960=chess960)
+    return line_json(board, playable_pv(board, pv))
+
+
+class _Lines:
+    """The lines of one position."""
+
+    def __init__(self, board: chess.Board) -> None:
+        self._fen, self._chess960, self._turn = board.fen(), board.chess960, board.turn
+
+    def of(self, move: chess.Move, line: Line | None) -> Json:
+        moves = _moves(self._fen, self._chess960, line.pv[:PLIES_SHOWN] if line else (move.uci(),))
+        if line is None:
+            return {"line": moves}
+        win = round(win_percent(line.score if self._turn == chess.WHITE else -line.score), 1)
+        return {"line": moves, "score": score_text(line.score, self._turn), "win": win, "depth": line.depth}
+
+    def candidate(self, candidate: Candidate, verdict: Verdict) -> Json:
+        early = candidate.rounds < verdict.best.rounds
+        return self.of(candidate.move, candidate.line) | {"loss": round(verdict.loss(candidate), 1), "early": early}
+
+
+class AnalysisView:
+    def __init__(self, position: Position) -> None:
+        self._position, self._lines = position, _Lines(position.board)
+        before = before_last_move(position)
+        self._before = (_Lines(before[0].board), before[1]) if before else None
+
+    def json(self, analyst: Analyst) -> Json:
+        found = analyst.findings(self._position)
+        return {
+            "seats": [self._seat(seat, analyst, found) for seat in analyst.seats],
+            "vote": self._vote(found),
+            "verdict": self._verdict(found, analyst),
+            "answer": self._answer(found),
+            "passes": [found.passes, found.passes_wanted],
+            "notices": analyst.notices(),
+        }
+
+    def _seat(self, seat: Seat, analyst: Analyst, found: Findings) -> Json:
+        shown: Json = {"number": seat.number, "name": seat.config.name}
+        if fault := analyst.left_out.get(seat.number):
+            return shown | {"absent": "left out", "fault": f"is left out: it {fault}", "out": True}
+        if failures := analyst.failures(seat):
+            shown["fault"] = f"was started again: it {'; it '.join(failures)}"
+        if ballot := found.ballots.get(seat.number):
+            return shown | self._lines.of(ballot.move, ballot.line)
+        absences = dict(found.vote.absent) if found.vote else {}
+        starting = seat.state is State.STARTING and analyst.stage == "starting"
+        return shown | {"absent": absences.get(seat.number, "starting" if starting else "")}
+
+    def _vote(self, found: Findings) -> Json | None:
+        if not (vote := found.vote):
+            return None
+        return {"san": self._position.board.san(vote.move), "rule": vote.rule, "reason": vote.reason}
+
+    def _verdict(self, found: Findings, analyst: Analyst) -> Json | None:
+        if not (verdict := found.verdict) or not found.judged_vote:
+            return None
+        return {
+            "judge": analyst.config.seats[verdict.judge - 1].name,
+            "why": why(verdict, found.judged_vote),
+            "candidates": [self._lines.candidate(each, verdict) for each in verdict.candidates],
+        }
+
+    def _answer(self, found: Findings) -> Json | None:
+        if not (verdict := found.answer) or not self._before:
+            return None
+        lines, move = self._before
+        if not (played := verdict.on(move)):
+            return None
+        return {
+            "played": lines.candidate(played, verdict),
+            "best": None if played is verdict.best else lines.candidate(verdict.best, verdict),
+            "mark": mark_for(verdict.best.score, played.score),
+        }
