@@ -9,6 +9,7 @@ from synergy.config.document import MAX_BYTES
 from synergy.config.reader import read_config
 from synergy.config.records import Config
 from synergy.errors import ConfigError
+from synergy.formats.text import back_up
 from synergy.textfile import shorten
 
 LONGEST_NAME = 60
@@ -54,6 +55,15 @@ class Councils:
 
     def choose(self, name: str) -> None:
         self.current = self.path(name).stem
+
+    def remove(self, name: str) -> Path:
+        """Returns the copy that is kept."""
+        path = self.path(name)
+        if path == self._main:
+            raise ConfigError(f"'{self.main}' is the main council, which cannot be deleted. Change its seats instead.")
+        kept = back_up(path)
+        path.unlink()
+        return kept
 
     def new_path(self, name: str) -> Path:
         """For a council that is still to be written."""

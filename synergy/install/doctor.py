@@ -53,14 +53,18 @@ def diagnose(config: Config, progress: Progress) -> Diagnosis:
     return Diagnosis(checkups, warnings, background.run(check_rules(config), progress))
 
 
+def seat_warnings(number: int, checkup: Checkup) -> list[str]:
+    """Those of a diagnosis's warnings that concern this seat alone."""
+    weak = f"seat {number} ({checkup.engine}) plays without NNUE, and is likely to be far weaker."
+    return [*[weak] * (checkup.network == NO_NETWORK), *checkup.notices]
+
+
 def _warnings(checkups: Mapping[int, Checkup], settings: Settings) -> Iterator[str]:
     alike = defaultdict(list)
     for number, checkup in checkups.items():
         if checkup.engine:
             alike[checkup.engine, checkup.network].append(str(number))
-        if checkup.network == NO_NETWORK:
-            yield f"seat {number} ({checkup.engine}) plays without NNUE, and is likely to be far weaker."
-        yield from checkup.notices
+        yield from seat_warnings(number, checkup)
     uncalibrated = [
         str(number) for number, checkup in checkups.items() if checkup.engine and not checkup.habits.normalised
     ]

@@ -15,11 +15,11 @@ from synergy.errors import SynergyError
 from synergy.report import assets
 from synergy.web.calls import failure
 from synergy.web.guard import Guard
-from synergy.web.screens import analyse, council, jobs, live, matches, review
+from synergy.web.screens import analyse, council, engines, jobs, live, matches, review
 from synergy.web.site import Site
 
 # Each has `routes`, and may have `async def start(site)`.
-SCREENS = (council, live, analyse, review, matches, jobs)
+SCREENS = (council, engines, live, analyse, review, matches, jobs)
 STATIC = {"static": Path(__file__).with_name("static"), "shared": assets.STATIC}
 # Windows takes these from its registry, where .js is often text/plain, which a browser refuses as a module.
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

@@ -16,6 +16,16 @@ from synergy.web.pages import page
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+# The libraries' remedies name commands. A page has buttons for them.
+REMEDIES = {
+    "run `synergy engines install`": "use “Get more engines” on the Council screen",
+    "Run `synergy engines install`": "Use “Get more engines” on the Council screen",
+    "`synergy engines install`": "“Get more engines”",
+    "run `synergy doctor`": "use “Check” on the Council screen",
+    "let `synergy init --force` write the file": "start anew on the Council screen",
+    "`synergy init --force`": "“Seat the best”",
+    "`synergy similarity --calibrate`": "A similarity run under Matches",
+}
 _adapter = functools.cache(TypeAdapter)
 
 
@@ -43,6 +53,8 @@ def sentence(error: BaseException | str) -> str:
     else:
         log.error("A fault in Synergy", exc_info=error)
         text = f"Synergy has a fault ({type(error).__name__}). Try again, and report the lines in Synergy's window."
+    for command, button in REMEDIES.items():
+        text = text.replace(command, button)
     # A path or an engine's name keeps its spelling.
     first = text.partition(" ")[0]
     text = text[0].upper() + text[1:] if first.isalpha() else text

@@ -61,6 +61,13 @@ export async function busy(button, work) {
   }
 }
 
+/** For `redraw` that replaces controls: the one with the same id gets the focus back. */
+export function keepingFocus(redraw) {
+  const { id } = document.activeElement;
+  redraw();
+  if (id && document.activeElement.id !== id) byId(id)?.focus();
+}
+
 addEventListener("unhandledrejection", (event) => {
   if (event.reason?.constructor === Error) event.preventDefault(); // Any other kind is a fault, and belongs in the console too.
   tell(event.reason?.message ?? String(event.reason), "error");

@@ -1,0 +1,145 @@
+"""What the Council screen is told of a council, of the engines on this computer, and of a diagnosis."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from synergy import options
+from synergy.config import discovery, places
+from synergy.config.records import Config, SeatConfig
+from synergy.errors import ConfigError, SynergyError
+from synergy.formats.config_edit import ConfigFile, get
+from synergy.install import plan
+from synergy.install.catalogue import BUILT_IN, Engine, read_catalogue
+from synergy.install.checkup import FEATURES, Checkup
+from synergy.install.doctor import Diagnosis, gui_program, seat_warnings
+from synergy.install.install import folder_of
+from synergy.install.machine import this_machine
+from synergy.seats.habits import described
+from synergy.web.calls import sentence
+from synergy.web.strategies import STRATEGIES, About
+
+Json = dict[str, Any]
+
+
+def catalogue() -> list[Engine]:
+    return read_catalogue(Path(os.environ.get("SYNERGY_CATALOGUE") or BUILT_IN))
+
+
+def opened_file(path: Path) -> tuple[ConfigFile, str | None]:
+    """A file that cannot be read at all gives an empty council, and the reason."""
+    try:
+        return ConfigFile(path), None
+    except ConfigError as error:
+        return ConfigFile(path, seats=()), sentence(error) if path.exists() else None
+
+
+def council_json(file: ConfigFile) -> Json:
+    config, warnings = Config(), []
+    try:
+        config = file.config() if file.seats else config
+    except ConfigError as error:
+        warnings.append(sentence(error))
+    known = [name for name in STRATEGIES if name in options.STRATEGY_NAMES]
+    own = {rule.name: About(rule.name, f"Your own rule, in {rule.path.name}.") for rule in config.rules}
+    strategies = {name: STRATEGIES[name] for name in known} | own
+    return {
+        "path": str(file.path),
+        "saved": file.is_saved,
+        "unreadable": bool(warnings),
+        "warnings": [*warnings, *map(sentence, config.notes)],
+        "seats": [_seat_json(seat) for seat in config.seats]
+        or [{"name": str(get(seat, "command")), "command": ""} for seat in file.seats],
+        "strategies": [{"name": name, **about._asdict()} for name, about in strategies.items()],
+        "gui": {"program": str(gui_program()), "finds_it": file.path == _found_by_engine()},
+        "cores": options.core_count(),
+        "megabytes": psutil.virtual_memory().total >> 20,
+    }
+
+
+def _found_by_engine() -> Path:
+    return (places.find_config_file() or places.default_config_file()).absolute()
+
+
+def _seat_json(seat: SeatConfig) -> Json:
+    return {
+        "name": Path(seat.command[0]).name.removesuffix(".exe"),
+        "command": " ".join((*seat.command, *(["on", seat.ssh[-1]] if seat.ssh else []))),
+        "missing": not seat.ssh and places.existing(seat.command[0], [seat.folder]) is None,
+    }
+
+
+def engines_json() -> Json:
+    folder, machine, engines = places.engines_folder(), this_machine(), catalogue()
+    offers = plan.offers(engines, machine, folder)
+    titles = {
+        folder_of(offer.engine, offer.build, folder): f"{offer.engine.name} {offer.build.version}"
+        for offer in offers
+        if offer.build
+    }
+
+    def engine(path: Path, remark: str = "") -> Json:
+        return {"path": str(path), "name": titles.get(path.parent) or discovery.seat_for(path).name, "remark": remark}
+
+    left_out: dict[Path, str] = {}
+    found = [engine(path) for path in discovery.found_engines(left_out.__setitem__)]
+    usual, best = [], []
+    with contextlib.suppress(ConfigError):
+        usual = [engine(Path(seat.command[0])) for seat in discovery.discover().seats]
+    with contextlib.suppress(SynergyError):
+        best = [offer.engine.key for offer in plan.choose((), engines, machine, folder).first_choices]
+    return {
+        "folder": str(folder),
+        "found": [*found, *(engine(path, why) for path, why in left_out.items())],
+        "usual": usual,
+        "catalogue": [
+            {
+                "key": offer.engine.key,
+                "name": f"{offer.engine.name} {offer.build.version}" if offer.build else offer.engine.name,
+                "licence": offer.engine.licence,
+                "bytes": offer.build and offer.build.size,
+                "installable": bool(offer.build) and offer.status != "installed",
+                "best": offer.engine.key in best,
+                "status": offer.status,
+            }
+            for offer in offers
+        ],
+    }
+
+
+def without_place(text: str, path: Path) -> str:
+    """A draft's lines are in no file that the user could look at."""
+    return re.sub(rf"{re.escape(str(path))}, line \d+: ", "", text)
+
+
+def diagnosis_json(diagnosis: Diagnosis, path: Path) -> Json:
+    own = {text for number, checkup in diagnosis.checkups.items() for text in seat_warnings(number, checkup)}
+    return {
+        "seats": {number: _checkup_json(number, checkup, path) for number, checkup in diagnosis.checkups.items()},
+        "warnings": [sentence(text) for text in diagnosis.warnings if text not in own],
+    }
+
+
+def _checkup_json(number: int, checkup: Checkup, path: Path) -> Json:
+    lacks = [feature for feature in FEATURES if feature not in checkup.features and feature != "searchmoves"]
+    facts = [
+        checkup.engine,
+        checkup.network and f"network: {checkup.network}",
+        checkup.nodes_per_second and f"{checkup.nodes_per_second // 1000:,} kN/s",
+        checkup.megabytes and f"{checkup.megabytes} MB",
+        checkup.round_trip and f"{checkup.round_trip * 1000:.1f} ms away",
+        checkup.engine and lacks and f"no {', '.join(lacks)}",
+    ]
+    return {
+        "facts": list(filter(None, facts)),
+        "habits": [f"It {habit.replace('`', '')}." for habit in described(checkup.habits) if checkup.engine],
+        "warnings": list(map(sentence, seat_warnings(number, checkup))),
+        "faults": [
+            " ".join(sentence(line.strip()) for line in without_place(fault, path).splitlines())
+            for fault in checkup.faults
+        ],
+    }

@@ -1,0 +1,129 @@
+"""A council as the page holds it while it is edited, and the way from there back to its file.
+
+A draft can name a program, but no argument, ssh destination or rule: those stay as the file has them.
+"""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from synergy import options
+from synergy.config import discovery
+from synergy.config.conditions import BOUNDS
+from synergy.errors import ConfigError
+from synergy.formats.config_edit import ConfigFile, Section, get, put
+from synergy.formats.config_text import command_for
+from synergy.options import MAX_SEATS, USE_SEAT, name_key
+from synergy.textfile import shorten
+from synergy.web.site import Site
+
+SEAT_KEYS = ("name", "weight", "calibration", "threads", "hash")
+OPTIONS = (
+    *(options.STRATEGY, options.THREADS, options.HASH, options.SYZYGY_PATH, options.MOVE_OVERHEAD),
+    *(options.MARGIN, options.MATE_GUARD, options.OWN_BOOK, options.BOOK_FILE),
+)
+REMEMBERED = 64
+
+
+@dataclass
+class DraftSeat:
+    """`origin` is its index in the file. `program` is that of a new seat, or replaces the file's."""
+
+    origin: int | None = None
+    program: str | None = None
+    in_use: bool = True
+    keys: dict[str, str] = field(default_factory=dict)
+    when: dict[str, str] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Draft:
+    """`opened` names the file as it was when the page got it. An empty text is a key that is left out."""
+
+    opened: str
+    seats: Annotated[list[DraftSeat], Field(max_length=MAX_SEATS)]
+    options: dict[str, str]
+
+
+class Drafts:
+    def __init__(self, _site: Site) -> None:
+        self._opened: dict[str, ConfigFile] = {}
+
+    async def close(self) -> None:
+        self._opened.clear()
+
+    def open(self, file: ConfigFile) -> Draft:
+        self._opened = dict(list(self._opened.items())[-REMEMBERED:])
+        self._opened[key := secrets.token_hex(8)] = file
+        own = get(file.top, "options")
+        seats = [_draft_seat(index, seat, get(own, USE_SEAT[index].name)) for index, seat in enumerate(file.seats)]
+        return Draft(key, seats, {option.name: get(own, option.name) or "" for option in OPTIONS})
+
+    def file_of(self, draft: Draft) -> ConfigFile:
+        """With the draft's changes, not yet saved. Raises ConfigError."""
+        if (opened := self._opened.get(draft.opened)) is None:
+            raise ConfigError("this page is out of date. Reload it.")
+        file = opened.copy()
+        file.seats = [_seat(opened.copy(), seat) for seat in draft.seats]
+        file.origins = [seat.origin for seat in draft.seats]
+        for option in OPTIONS:
+            if option.name in draft.options:
+                file.set_option(option.name, draft.options[option.name].strip() or None)
+        for index, switch in enumerate(USE_SEAT):
+            in_use = index >= len(draft.seats) or draft.seats[index].in_use
+            if _is_on(get(get(file.top, "options"), switch.name)) != in_use:
+                file.set_option(switch.name, None if in_use else "false")
+        return file
+
+
+def _is_on(text: str | None) -> bool:
+    try:
+        return text is None or options.parse_check(text)
+    except ValueError:
+        return True  # The reader reports it.
+
+
+def _draft_seat(index: int, seat: Section, switch: str | None) -> DraftSeat:
+    return DraftSeat(
+        origin=index,
+        in_use=_is_on(switch),
+        keys={key: get(seat, key) or "" for key in SEAT_KEYS},
+        when={key: value for key in BOUNDS if (value := get(get(seat, "when"), key))},
+        options={name: value or "" for name, value in (get(seat, "options") or {}).items()},
+    )
+
+
+def _seat(file: ConfigFile, draft: DraftSeat) -> Section:
+    if draft.origin not in (file.origins if draft.program is None else [*file.origins, None]):
+        raise ConfigError("a seat has no engine. Reload the page.")
+    seat: Section = {} if draft.origin is None else file.seats[draft.origin]
+    for key in SEAT_KEYS:
+        if key in draft.keys:
+            put(seat, key, draft.keys[key].strip() or None)
+        if key == "name" and draft.program is not None:  # Here, so that a new seat begins with its name.
+            put(seat, "command", _command(Path(draft.program), file.path))
+            put(seat, "ssh", None)
+    put(seat, "when", _changed(get(seat, "when"), {key: text for key, text in draft.when.items() if text}))
+    put(seat, "options", _changed(get(seat, "options"), draft.options))
+    return seat
+
+
+def _command(program: Path, file: Path) -> str:
+    if not program.is_absolute() or not program.is_file():
+        raise ConfigError(f"'{shorten(str(program), 200)}' is no program on this computer. Browse to the engine again.")
+    if discovery.is_synergy([str(program)]):
+        raise ConfigError("a seat cannot be Synergy itself. Choose an engine, such as Stockfish.")
+    return command_for(program, file)
+
+
+def _changed(written: Section | None, wanted: dict[str, str]) -> dict[str, Any]:
+    keys = set(map(name_key, wanted))
+    section = {name: value for name, value in (written or {}).items() if name_key(name) in keys}
+    for name, text in wanted.items():
+        if text or name not in section or section[name]:  # A key with nothing after it stays so.
+            put(section, name, text)
+    return section

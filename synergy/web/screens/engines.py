@@ -1,0 +1,84 @@
+"""The Council screen's engines: those that are here, those of the catalogue, and the folders to browse."""
+
+import asyncio
+import os
+from dataclasses import dataclass
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from synergy.config import places
+from synergy.install import folders, plan
+from synergy.install.download import Downloader
+from synergy.install.machine import this_machine
+from synergy.progress import Progress
+from synergy.web.calls import read, reply
+from synergy.web.council_view import catalogue, engines_json
+from synergy.web.events import EventStream
+from synergy.web.site import site_of
+from synergy.web.work import Work, Works
+
+
+@dataclass
+class Browsing:
+    path: str
+    wanted: folders.Wanted
+
+
+async def engines(request: Request) -> Response:
+    installing = site_of(request).service(Works).running("installation")
+    return reply(await asyncio.to_thread(engines_json) | {"installing": installing})
+
+
+async def install(request: Request) -> Response:
+    """The engines named or, with no names, the best for this computer."""
+    chosen = plan.choose(await read(request, list[str]), catalogue(), this_machine(), places.engines_folder())
+
+    def carry_out(progress: Progress) -> list[str]:
+        result = plan.carry_out(chosen, Downloader(os.environ.get("SYNERGY_MIRROR"), progress), progress)
+        return [ready.engine.name for ready in result.ready if ready.new]
+
+    site_of(request).service(Works).start("installation", carry_out)
+    return reply()
+
+
+def _work(request: Request) -> Work:
+    if work := site_of(request).service(Works).last.get(request.path_params["kind"]):
+        return work
+    raise HTTPException(404)
+
+
+async def follow(request: Request) -> Response:
+    return EventStream(request, _work(request).events())
+
+
+async def cancel(request: Request) -> Response:
+    _work(request).cancel()
+    return reply()
+
+
+async def browse(request: Request) -> Response:
+    asked = await read(request, Browsing)
+    found = await asyncio.to_thread(folders.listing, asked.path, asked.wanted)
+    kinds = {"folder": found.folders, "file": found.files, "not executable": found.not_executable}
+    return reply(
+        {
+            "folder": str(found.folder),
+            "parent": str(found.folder.parent) if found.folder.parents else None,
+            "named": found.named and str(found.named),
+            "entries": [{"kind": kind, "name": path.name, "path": str(path)} for kind in kinds for path in kinds[kind]],
+            "more": found.more,
+            "places": {name: str(path) for name, path in folders.starting_points().items()},
+        }
+    )
+
+
+routes = [
+    Route("/council/engines", engines),
+    Route("/council/install", install, methods=["POST"]),
+    Route("/council/browse", browse, methods=["POST"]),
+    Route("/council/work/{kind}", follow),
+    Route("/council/work/{kind}", cancel, methods=["DELETE"]),
+]

@@ -1,0 +1,34 @@
+"""What the Council screen says of each strategy. The figures are those of docs/strength.md."""
+
+from typing import NamedTuple
+
+
+class About(NamedTuple):
+    """`cost` is against the council's last seat alone, as `METHOD` says."""
+
+    title: str
+    sentence: str
+    cost: str = "not measured"
+
+
+METHOD = "Elo against the last seat alone, on equal CPU: Stockfish, 4 s a game, one thread. Yours may differ."
+STRATEGIES = {
+    "arbiter": About(
+        "Arbiter",
+        "The last seat gets nearly all the time, and the others only look for mates. Choose this for play.",
+        "\u221219 Elo, 600 games",
+    ),
+    "synergy": About(
+        "Nine rules", "All seats vote: the largest group wins, and the arbiter breaks ties.", "\u2212512 Elo, 20 games"
+    ),
+    "weighted": About(
+        "Weighted vote", "Each vote counts by its seat's weight and its score.", "\u2212301 Elo, 20 games"
+    ),
+    "majority": About("Majority", "The move with the most votes is played.", "\u2212338 Elo, 20 games"),
+    "goratschin": About(
+        "Boss and counselors", "Seat 1 decides, unless another scores clearly higher.", "\u2212382 Elo, 20 games"
+    ),
+    "optimistic": About("Optimistic", "The move with the best score is played.", "\u2212512 Elo, 20 games"),
+    "relay": About("Relay", "The first seat whose conditions hold plays alone, as in the opening or the ending."),
+    "random": About("Random", "One seat is drawn for each move, by weight, for varied sparring."),
+}
