@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # These bring their own engines, or are about to fetch some.
-NEEDS_NO_ENGINE = {"engines", "--config", "-e", "--engineFolder", "--help", "-h", "--version"}
+NEEDS_NO_ENGINE = {"engines", "ui", "--config", "-e", "--engineFolder", "--help", "-h", "--version"}
 INTERRUPTED = 130
 
 
@@ -29,6 +29,11 @@ def _set_up(extras: str) -> Path:
         return environment.set_up(ROOT, extras)
     except (SetupError, OSError) as error:
         sys.exit("Synergy could not be set up: " + str(error))
+
+
+def _needs_engine(arguments: "list[str]") -> bool:
+    names_engines = arguments[:1] == ["init"] and any(not word.startswith("-") for word in arguments[1:])
+    return not names_engines and not NEEDS_NO_ENGINE & {word.partition("=")[0] for word in arguments}
 
 
 def _provide_engine() -> None:
@@ -68,7 +73,7 @@ def main() -> None:
     try:
         if not _ready(extras):
             _hand_over(_set_up(extras), [__file__, *arguments])
-        if extras or not NEEDS_NO_ENGINE & {word.partition("=")[0] for word in arguments}:
+        if extras or _needs_engine(arguments):
             _provide_engine()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

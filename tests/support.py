@@ -212,7 +212,7 @@ def api_examples():
 def copy_of_project(folder):
     """As a user unpacks it."""
     shutil.copytree(ROOT / "synergy", folder / "synergy", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", "launcher.sh", "launcher.bat"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "launcher.sh", "launcher.bat", "synergy-ui.bat"):
         shutil.copy(ROOT / name, folder)
     for name in ("engines", "config"):
         (folder / name).mkdir()

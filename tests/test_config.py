@@ -183,10 +183,27 @@ def test_init_writes_what_was_found_and_overwrites_nothing(home):
     assert file.with_suffix(".yaml.bak").read_text() == "mine" and load_config().path == file
 
 
+def test_init_seats_the_engines_named_in_their_order(home, tmp_path):
+    own, elsewhere = executable(home / "engines" / "own-1" / "own"), executable(tmp_path / "my: engines" / "null")
+    run("init", "my: engines/null", "own-1", elsewhere)
+    assert [seat.command for seat in load_config().seats] == [(str(path),) for path in (elsewhere, own, elsewhere)]
+
+
+@pytest.mark.parametrize(
+    ("engines", "said"),
+    [(["berserg"], "Did you mean 'berserk'"), (["notes"], "not a program"), (["berserk"] * 33, "up to 32 seats")],
+)
+def test_init_writes_nothing_for_a_wrong_engine(home, tmp_path, engines, said):
+    executable(home / "engines" / "berserk")
+    (tmp_path / "notes").write_text("")
+    assert said in run("init", "berserk", *engines, code=1).stderr and not list((home / "config").iterdir())
+
+
 def test_the_engine_path_imports_no_tool():
     listing = "import sys, synergy.__main__, synergy.uci.server, synergy.config.reader; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
     assert "chess" in modules and not modules & {"synergy.cli", "click", "rich", "psutil", "jinja2", "distributed"}
+    assert not modules & {"synergy.web", "starlette", "uvicorn", "ruamel.yaml"}
 
 
 def test_every_package_that_is_imported_is_declared():

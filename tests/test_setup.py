@@ -151,7 +151,7 @@ def test_an_engine_added_by_hand_ends_the_fetching(fetches, home):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.usefixtures("outside_the_checkout")
 @pytest.mark.heavy
-def test_installed_as_a_package(launch, tmp_path, home, source):
+def test_installed_as_a_package(launch, serve, tmp_path, home, source):
     folder, python = copy_of_project(tmp_path / "source"), tmp_path / "env" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     if source == "wheel":
@@ -175,6 +175,7 @@ def test_installed_as_a_package(launch, tmp_path, home, source):
         subprocess.run([python, "-I", "-W", "error", "-c", api_examples()], check=True)
     for arguments in (["engines", "list"], ["similarity", "stockfish", "--count", "2"]):
         subprocess.run([python.with_name("synergy"), *arguments], check=True)
+    assert len(serve(command=[python.with_name("synergy")]).whole_site()) > 20
 
 
 @pytest.mark.heavy

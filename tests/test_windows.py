@@ -11,6 +11,7 @@ import chess
 import psutil
 import pytest
 
+from tests import web
 from tests.downloads import archive, serving
 from tests.guis import Gui
 from tests.support import (
@@ -164,6 +165,26 @@ def test_the_commands_work(windows, stubborn):
     )
     sides = ("stockfish-1", "stockfish-1")
     assert "2 games" in windows.run(*LAUNCHER, "match", *sides, "--games", "2", "--nodes", "9").stdout
+
+
+def test_the_double_click_file_serves_the_pages_and_starts_a_seat(windows, stubborn):
+    window = windows.start(*LAUNCHER[:-1], f"C:\\{FOLDER}\\synergy-ui.bat", "--no-browser")
+    origin, _, token = window.until("http://127.0.0.1:", 120)[-1].strip().partition("/?token=")
+    assert len(web.whole_site(origin, token)) > 20
+    with web.connect(origin, token) as client:
+        draft = client.post("/council/open", json={"name": "synergy"}).json()["draft"]
+        assert "Learning" in client.post("/council/describe", json=draft).text
+        draft["seats"][0]["keys"]["name"] = "Zoë"
+        assert client.post("/council/save", json={"draft": draft}).json()["draft"]["seats"][0]["keys"]["name"] == "Zoë"
+        listing = client.post(
+            "/council/browse", json={"path": f"C:\\{FOLDER}\\engines\\stockfish-1", "wanted": "program"}
+        )
+        assert [entry["name"] for entry in listing.json()["entries"]] == ["stockfish.exe"]
+        client.post("/council/check", json=draft).raise_for_status()
+        assert '"faults": []' in client.get("/council/work/check").text
+    window.process.kill()  # As closing its window does.
+    eventually(lambda: not windows.processes("launch.py") and not windows.processes("ignores_eof"), 10)
+    window.close()
 
 
 def test_a_moved_folder_starts_offline(windows, stubborn):

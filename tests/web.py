@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
+from urllib.parse import urljoin
 
+import httpx2
 import psutil
 from selenium import webdriver
 from selenium.common import StaleElementReferenceException
@@ -30,12 +33,31 @@ def client_of(config_file=None):
         yield client
 
 
+def connect(origin, token):
+    headers = {"Origin": origin}
+    return httpx2.Client(base_url=origin, params={"token": token}, headers=headers, trust_env=False, timeout=PATIENCE)
+
+
+def whole_site(origin, token):
+    """Fetches every screen and all that it links to or imports, none of which may be elsewhere."""
+    seen, due = set(), {"/"}
+    with connect(origin, token) as client:
+        while due:
+            seen.add(path := due.pop())
+            assert path.startswith("/"), path
+            response = client.get(path).raise_for_status()
+            assert not path.endswith(".js") or response.headers["content-type"].startswith("text/javascript")
+            links = re.findall(r'(?:href=|src=|^import (?:.* from )?)"([^"#]+)"', response.text, re.MULTILINE)
+            due |= {urljoin(path, link) for link in links} - seen
+    return seen
+
+
 class Server:
-    def __init__(self, *arguments, command=SYNERGY):
+    def __init__(self, *arguments, command=SYNERGY, browser=False):
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         # A shell's background job ignores SIGINT, and would pass that on.
         handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-        words = [*command, "ui", "--no-browser", *map(str, arguments)]
+        words = [*command, "ui", *["--no-browser"] * (not browser), *map(str, arguments)]
         self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=self._errors, text=True, process_group=0)
         signal.signal(signal.SIGINT, handler)
         self.address = self.process.stdout.readline().strip()
@@ -44,6 +66,9 @@ class Server:
 
     def url(self, path):
         return f"{self.origin}{path}{'&' if '?' in path else '?'}token={self.token}"
+
+    def whole_site(self):
+        return whole_site(self.origin, self.token)
 
     def said(self):
         self._errors.seek(0)

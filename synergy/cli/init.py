@@ -11,14 +11,18 @@ from synergy.formats.config_text import write_config
 
 
 @click.command()
+@click.argument("engines", nargs=-1, metavar="[ENGINE]...")
 @click.option("--config", "file", type=flags.OUTPUT_FILE, help="Where to write it, if not in the usual place.")
 @click.option("--force", is_flag=True, help="Replace a configuration that exists. A copy of it is kept.")
-def command(file: Path | None, force: bool) -> None:
-    """Write an annotated configuration from the engines found."""
+def command(engines: tuple[str, ...], file: Path | None, force: bool) -> None:
+    """Write an annotated configuration from the engines named, or else from those found.
+
+    An ENGINE is a path, or a name in engines/ or on this computer. The last is the arbiter.
+    """
     file = file or places.find_config_file() or places.default_config_file()
     if file.exists() and not force:
         raise SynergyError(f"{file} exists, and is left as it is. --force replaces it, and keeps a copy.")
-    found = discovery.discover()
+    found = discovery.named(engines) if engines else discovery.discover()
     terminal.say(write_config(found.seats, file.absolute()))
     for note in found.notes[1:]:
         terminal.note(note[0].upper() + note[1:])

@@ -15,6 +15,8 @@ from pathlib import Path
 from synergy.config import places
 from synergy.config.records import Config, SeatConfig
 from synergy.errors import ConfigError
+from synergy.options import MAX_SEATS, did_you_mean
+from synergy.textfile import is_one_line, shorten
 
 SEAT_COUNT = 8
 PREFERRED = (
@@ -128,6 +130,23 @@ def engine_named(text: str) -> SeatConfig:
     path = places.existing(places.expand(text), [Path(), places.engines_folder()], ("", ".exe"))
     path = (engine_in(path) if path and path.is_dir() else path) or places.on_machine(text)
     return seat_for(path) if path else SeatConfig(Path(text).name, (text,), Path.cwd())
+
+
+def named(engines: Sequence[str]) -> Config:
+    """A seat for each, in this order. Raises ConfigError for one that is no program."""
+    if len(engines) > MAX_SEATS:
+        raise ConfigError(f"a council has up to {MAX_SEATS} seats, and {len(engines)} engines were named.")
+    seats = tuple(map(engine_named, engines))
+    for text, seat in zip(engines, seats, strict=True):
+        program = Path(seat.command[0])
+        if is_synergy(seat.command):
+            raise ConfigError("a seat cannot be Synergy itself. Name an engine, such as stockfish.")
+        if not text or not os.path.isfile(program):  # noqa: PTH113 (Path raises on a name that is too long)
+            hint = did_you_mean(program.name, (path.name for path in found_engines()))
+            raise ConfigError(f"no engine '{shorten(text, 200)}' was found.{hint or ' Give its path.'}")
+        if not _is_program(program) or not is_one_line(str(program)):
+            raise ConfigError(f"{program} is not a program that may be run. Name the engine's own file.")
+    return Config(seats)
 
 
 def original_seats(folder: Path) -> list[SeatConfig]:

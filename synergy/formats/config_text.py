@@ -64,4 +64,4 @@ def write_config(seats: Sequence[SeatConfig], file: Path) -> str:
     file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(file) as stream:
         stream.write(config_text(seats, file))
-    return f"Wrote {file}, with {len(seats)} seats; {seats[-1].name} is the arbiter.{kept}"
+    return f"Wrote {file}, with {len(seats)} seat{'s' * (len(seats) > 1)}; {seats[-1].name} is the arbiter.{kept}"

@@ -44,17 +44,19 @@ def council_json(file: ConfigFile) -> Json:
         config = file.config() if file.seats else config
     except ConfigError as error:
         warnings.append(sentence(error))
-    known = [name for name in STRATEGIES if name in options.STRATEGY_NAMES]
+    idle = config.idle_conditions(config.settings())
     own = {rule.name: About(rule.name, f"Your own rule, in {rule.path.name}.") for rule in config.rules}
-    strategies = {name: STRATEGIES[name] for name in known} | own
     return {
         "path": str(file.path),
         "saved": file.is_saved,
         "unreadable": bool(warnings),
-        "warnings": [*warnings, *map(sentence, config.notes)],
+        "warnings": [*warnings, *map(sentence, filter(None, (*config.notes, idle)))],
         "seats": [_seat_json(seat) for seat in config.seats]
-        or [{"name": str(get(seat, "command")), "command": ""} for seat in file.seats],
-        "strategies": [{"name": name, **about._asdict()} for name, about in strategies.items()],
+        or [
+            {"name": f"seat {number}", "command": str(get(seat, "command"))}
+            for number, seat in enumerate(file.seats, 1)
+        ],
+        "strategies": [{"name": name, **about._asdict()} for name, about in (STRATEGIES | own).items()],
         "gui": {"program": str(gui_program()), "finds_it": file.path == _found_by_engine()},
         "cores": options.core_count(),
         "megabytes": psutil.virtual_memory().total >> 20,
@@ -106,7 +108,7 @@ def engines_json() -> Json:
                 "best": offer.engine.key in best,
                 "status": offer.status,
             }
-            for offer in offers
+            for offer in sorted(offers, key=lambda offer: not offer.build)
         ],
     }
 
@@ -120,26 +122,35 @@ def diagnosis_json(diagnosis: Diagnosis, path: Path) -> Json:
     own = {text for number, checkup in diagnosis.checkups.items() for text in seat_warnings(number, checkup)}
     return {
         "seats": {number: _checkup_json(number, checkup, path) for number, checkup in diagnosis.checkups.items()},
+        "faults": [sentence(fault) for fault in diagnosis.rules.values() if fault],
         "warnings": [sentence(text) for text in diagnosis.warnings if text not in own],
     }
 
 
 def _checkup_json(number: int, checkup: Checkup, path: Path) -> Json:
-    lacks = [feature for feature in FEATURES if feature not in checkup.features and feature != "searchmoves"]
+    lacks = [feature for feature in FEATURES if feature not in checkup.features]
     facts = [
         checkup.engine,
-        checkup.network and f"network: {checkup.network}",
         checkup.nodes_per_second and f"{checkup.nodes_per_second // 1000:,} kN/s",
         checkup.megabytes and f"{checkup.megabytes} MB",
         checkup.round_trip and f"{checkup.round_trip * 1000:.1f} ms away",
-        checkup.engine and lacks and f"no {', '.join(lacks)}",
+    ]
+    details = [
+        f"Network: {checkup.network or 'not stated'}.",
+        *[f"It has no {', '.join(lacks)}."] * bool(lacks),
+        *(f"It {habit.replace('`', '')}." for habit in described(checkup.habits)),
     ]
     return {
         "facts": list(filter(None, facts)),
-        "habits": [f"It {habit.replace('`', '')}." for habit in described(checkup.habits) if checkup.engine],
+        "details": details,
         "warnings": list(map(sentence, seat_warnings(number, checkup))),
-        "faults": [
-            " ".join(sentence(line.strip()) for line in without_place(fault, path).splitlines())
-            for fault in checkup.faults
-        ],
+        "faults": [_fault(fault, checkup, path) for fault in checkup.faults],
     }
+
+
+def _fault(fault: str, checkup: Checkup, path: Path) -> str:
+    """A fault's later lines are its remedy."""
+    lines = without_place(fault, path).splitlines()
+    if any(fault.startswith(f"{option.where}: ") for option in checkup.config.options):
+        lines.append("Change that under “Settings”.")
+    return " ".join(sentence(line.strip()) for line in lines)

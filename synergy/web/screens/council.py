@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from synergy.errors import ConfigError, SeatError
+from synergy.errors import ConfigError, SeatError, SynergyError
 from synergy.formats.config_edit import ConfigFile
 from synergy.install.declared import declared
 from synergy.install.doctor import diagnose
@@ -17,6 +17,7 @@ from synergy.options import MAX_SEATS
 from synergy.web.calls import read, reply
 from synergy.web.council_view import Json, council_json, diagnosis_json, opened_file, without_place
 from synergy.web.drafts import OPTIONS, Draft, Drafts
+from synergy.web.jobs.queue import Queue
 from synergy.web.pages import page
 from synergy.web.site import Site, site_of
 from synergy.web.strategies import METHOD
@@ -92,6 +93,8 @@ async def describe(request: Request) -> Response:
 
 async def check(request: Request) -> Response:
     site = site_of(request)
+    if match := site.service(Queue).on_the_clock():
+        raise SynergyError(f"a check would disturb the games of “{match}”. Wait for them, or stop them under Matches.")
     with _file_of(request, await read(request, Draft)) as file:
         config = file.config()
     site.service(Works).start("check", lambda progress: diagnosis_json(diagnose(config, progress), file.path))

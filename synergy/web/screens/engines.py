@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections import defaultdict
 from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
@@ -14,7 +15,7 @@ from synergy.install import folders, plan
 from synergy.install.download import Downloader
 from synergy.install.machine import this_machine
 from synergy.progress import Progress
-from synergy.web.calls import read, reply
+from synergy.web.calls import read, reply, sentence
 from synergy.web.council_view import catalogue, engines_json
 from synergy.web.events import EventStream
 from synergy.web.site import site_of
@@ -36,9 +37,15 @@ async def install(request: Request) -> Response:
     """The engines named or, with no names, the best for this computer."""
     chosen = plan.choose(await read(request, list[str]), catalogue(), this_machine(), places.engines_folder())
 
-    def carry_out(progress: Progress) -> list[str]:
+    def carry_out(progress: Progress) -> dict[str, list[str]]:
         result = plan.carry_out(chosen, Downloader(os.environ.get("SYNERGY_MIRROR"), progress), progress)
-        return [ready.engine.name for ready in result.ready if ready.new]
+        by_cause = defaultdict(list)  # With no internet, all fail alike.
+        for name, cause in result.failed.items():
+            by_cause[cause].append(name)
+        return {
+            "installed": [ready.engine.name for ready in result.ready if ready.new],
+            "failed": [f"Not installed: {', '.join(names)}. {sentence(cause)}" for cause, names in by_cause.items()],
+        }
 
     site_of(request).service(Works).start("installation", carry_out)
     return reply()

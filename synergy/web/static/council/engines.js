@@ -6,6 +6,7 @@ import { arbiter, changed, council, describe, isDirty, onChange, open, seatFor, 
 
 const MOST_SEATS = Number(byId("screen").dataset.most);
 let engines = { found: [], usual: [], catalogue: [], installing: false };
+let troubles = [];
 
 const megabytes = (bytes) => (bytes ? `${Math.max(1, Math.round(bytes / 1e6))} MB` : "");
 
@@ -14,7 +15,10 @@ function seat(engine) {
   const { seats } = council;
   if (seats.length >= MOST_SEATS) throw new Error(`A council has up to ${MOST_SEATS} seats. Remove one first.`);
   const at = Math.max(seats.indexOf(arbiter()), 0);
+  const top = () => byId("found").getBoundingClientRect().top;
+  const before = top();
   setSeats(seats.toSpliced(at, 0, seatFor(engine)));
+  if (before) scrollBy(0, top() - before); // The button stays under the pointer, for a second click.
   tell(`${engine.name} has seat ${at + 1}.`);
 }
 
@@ -38,7 +42,8 @@ function offerRow({ key, name, licence, bytes, installable, status }) {
 }
 
 function show() {
-  const first = !engines.found.length && !council.seats.length && !council.file.saved;
+  const { saved, fault, names } = council.file;
+  const first = !engines.found.length && !council.seats.length && !saved && !fault && names.length === 1;
   if (first && !byId("screen").classList.contains("first")) byId("more").open = true;
   byId("screen").classList.toggle("first", first);
   keepingFocus(() => {
@@ -56,7 +61,15 @@ function show() {
   }
 }
 
-async function installed(names) {
+/** What went wrong on the way is folded away, since another build or engine may have made up for it. */
+function showTroubles(failed = []) {
+  const log = html("details", { class: "hint" }, html("summary", {}, "What was tried"), troubles.map((text) => html("p", {}, text)));
+  fill(byId("install-warnings"), failed.map((text) => html("p", { class: "notice error" }, text)), troubles.length > 0 && log);
+}
+
+async function installed(result) {
+  const names = result?.installed;
+  showTroubles(result?.failed);
   await loadEngines();
   // With no file, Synergy seats what it finds, and so does this page.
   const follows = !council.file.saved && !council.file.fault && !isDirty();
@@ -74,8 +87,10 @@ function follow() {
       byId("install-label").textContent = label ? text : "Connecting…";
       if (fetching) Object.assign(bar, { max: total, value: done });
       else bar.removeAttribute("value");
-      const place = byId("install-warnings");
-      if (place.children.length !== warnings.length) fill(place, warnings.map((warning) => html("p", { class: "notice" }, warning)));
+      if (troubles.length !== warnings.length) {
+        troubles = warnings;
+        showTroubles();
+      }
     },
     done: installed,
     failed: (text) => installed().then(() => tell(text, "error")),
@@ -86,6 +101,8 @@ async function install(names) {
   if (engines.installing) return;
   await call("/council/install", names);
   engines.installing = true;
+  troubles = [];
+  showTroubles();
   show();
   byId("installing").scrollIntoView({ block: "nearest" });
   follow();

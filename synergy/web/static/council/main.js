@@ -17,13 +17,15 @@ function showState() {
 }
 
 function show() {
-  const { name, names, main, fault, warnings, path } = council.file;
+  const { name, names, main, fault, warnings, path, saved } = council.file;
   fill(byId("councils"), names.map((each) => html("option", { value: each }, each))).value = name;
   byId("councils").title = path;
   byId("delete").hidden = name === main;
   const anew = html("button", { click: () => open(name, true) }, "Start anew");
   fill(byId("warnings"),
     fault && html("p", { class: "notice error" }, `${fault} Mend the file in a text editor and reload, or seat engines below and save: a copy of the old file is kept.`),
+    !saved && council.file.seats.length > 0 && !fault && html("p", { class: "notice note" },
+      "Until you save a council, Synergy fills eight seats with the engines that it finds. You can play with it as it is."),
     warnings.map((text) => html("p", { class: "notice" }, text)),
     council.file.unreadable && html("p", {}, anew));
   showState();

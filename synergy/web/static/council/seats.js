@@ -15,6 +15,8 @@ const WEIGHED = ["weighted", "random"];
 const ids = new WeakMap();
 let lastId = 0;
 
+const notice = (kind) => (text) => html("p", { class: `notice ${kind}` }, text);
+
 function move(seat, to) {
   const others = council.seats.filter((other) => other !== seat);
   if (to >= 0 && to <= others.length) setSeats(others.toSpliced(to, 0, seat));
@@ -44,11 +46,10 @@ function tags(seat) {
 }
 
 function findings({ findings: found, about }) {
-  const notice = (kind) => (text) => html("p", { class: `notice ${kind}` }, text);
   if (!found) return about.missing && notice("error")("This program was not found. Choose another under “Settings”, or remove the seat.");
-  const verdict = !found.faults.length && html("b", { class: "good" }, "✓ Works ");
+  const verdict = !found.faults.length && html("b", { class: "good" }, "✓ Works");
   return [
-    found.facts.length > 0 && html("p", { class: "hint" }, verdict, found.facts.join(" · "), ". ", found.habits.join(" ")),
+    found.facts.length > 0 && html("details", { class: "hint" }, html("summary", {}, verdict, found.facts.join(" · ")), found.details.join(" ")),
     found.faults.map(notice("error")),
     found.warnings.map(notice("warning")),
   ];
@@ -91,8 +92,9 @@ function show() {
   const failed = seats.filter((seat) => seat.findings?.faults.length).length;
   const verdict = failed ? `${failed} of ${seats.length} seats ${failed === 1 ? "has" : "have"} a fault.` : "Every seat in use works.";
   fill(byId("findings"), found && [
-    html("p", { class: `notice ${failed ? "error" : "note"}` }, verdict),
-    found.map((text) => html("p", { class: "notice" }, text)),
+    notice(failed ? "error" : "note")(verdict),
+    found.faults.map(notice("error")),
+    found.warnings.map(notice("warning")),
   ]);
 }
 
@@ -110,7 +112,7 @@ async function check() {
     if (!found) return;
     if (sent !== JSON.stringify(draft())) throw new Error("The council changed during the check. Check again.");
     seats.forEach((seat, at) => { seat.findings = found.seats[at + 1]; });
-    council.findings = found.warnings;
+    council.findings = found;
     changed();
   } finally {
     bar.hidden = true;
