@@ -175,7 +175,7 @@ def test_installed_as_a_package(launch, serve, tmp_path, home, source):
         subprocess.run([python, "-I", "-W", "error", "-c", api_examples()], check=True)
     for arguments in (["engines", "list"], ["similarity", "stockfish", "--count", "2"]):
         subprocess.run([python.with_name("synergy"), *arguments], check=True)
-    assert len(serve(command=[python.with_name("synergy")]).whole_site()) > 20
+    assert "/shared/dom.js" in serve(command=[python.with_name("synergy")]).whole_site()
 
 
 @pytest.mark.heavy

@@ -126,7 +126,7 @@ def test_the_browser_is_opened_at_the_printed_address(tmp_path, monkeypatch):
     server = web.Server(browser=True)
     try:
         assert eventually(lambda: lines_of(tmp_path / "opened")) == [server.address]
-        assert len(server.whole_site()) > 20
+        assert "/shared/dom.js" in server.whole_site()
     finally:
         server.stop()
 
@@ -149,5 +149,5 @@ def test_every_screen_fits_a_narrow_window_and_names_its_controls(serve, tab):
     server = serve()
     for address in NAVIGATION:
         tab.open(server, address, size=(360, 640), scheme="dark")
-        eventually(lambda: any(each.is_displayed() for each in tab.all("main section")))
+        eventually(lambda: not tab.all("#screen[hidden]"))
         assert tab.fits() and not tab.driver.execute_script(unnamed), address

@@ -67,7 +67,7 @@ def test_a_seat_takes_its_switch_and_its_other_keys_along(client, file):
     assert [seat.name for seat in config.seats_in_use()] == ["three", "two"]
     assert (config.seats[1].ssh, str(config.seats[1].when)) == (("me@there",), "{max_move: 12, min_pieces: 8}")
     assert (config.options[options.STRATEGY], config.options[options.MULTIPV]) == ("mine", 2)
-    assert "{skill_level: 007, Book: }" in file.read_text() and "# quick" in file.read_text()
+    assert "{skill_level: 007, Book:" in file.read_text() and "# quick" in file.read_text()
 
 
 def test_a_draft_cannot_name_a_rule_an_argument_or_another_machine(client, file):

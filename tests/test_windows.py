@@ -170,7 +170,7 @@ def test_the_commands_work(windows, stubborn):
 def test_the_double_click_file_serves_the_pages_and_starts_a_seat(windows, stubborn):
     window = windows.start(*LAUNCHER[:-1], f"C:\\{FOLDER}\\synergy-ui.bat", "--no-browser")
     origin, _, token = window.until("http://127.0.0.1:", 120)[-1].strip().partition("/?token=")
-    assert len(web.whole_site(origin, token)) > 20
+    assert "/shared/dom.js" in web.whole_site(origin, token)
     with web.connect(origin, token) as client:
         draft = client.post("/council/open", json={"name": "synergy"}).json()["draft"]
         assert "Learning" in client.post("/council/describe", json=draft).text
