@@ -124,11 +124,12 @@ class Council:
         if self._started:
             self.rules.host(name)
 
-    def _configure_for(self, position: Position, overrides: Values) -> None:
+    def _configure_for(self, position: Position, overrides: Values, leader: Seat | None = None) -> None:
         self.start()  # First, because starting applies the settings without the overrides.
         wanted = {options.CHESS960: position.board.chess960, **overrides}
         changes = {option: value for option, value in wanted.items() if self.settings[option] != value}
-        if (settings := self.settings.overlaid(changes)) != self.pool.settings:
+        if (settings := self.settings.overlaid(changes)) != self.pool.settings or leader is not self.pool.leader:
+            self.pool.leader = leader
             self._configure(settings)
 
     def _open_log(self, path: str) -> None:
@@ -259,9 +260,14 @@ class Council:
             raise SeatError(f"no seat gave a move in {position.board.fen()}. {remedy}")
         return outcome
 
-    async def ask(self, seat: Seat, position: Position, order: Order, fresh: bool = False) -> Response | None:
-        """One seat's own search, with no vote. It ends even if the engine hangs. None if it could not be asked."""
-        self._configure_for(position, {})
+    async def ask(
+        self, seat: Seat, position: Position, order: Order, fresh: bool = False, leader: Seat | None = None
+    ) -> Response | None:
+        """One seat's own search, with no vote. It ends even if the engine hangs. None if it could not be asked.
+
+        The `leader` gets the arbiter's threads and hash.
+        """
+        self._configure_for(position, {}, leader)
         await self._prepare(fresh)
         asked = Round(self.pool, position, {seat: order}, None)
         try:

@@ -7,7 +7,7 @@ import chess.pgn
 import pytest
 from chess.engine import Cp, Mate
 
-from synergy.analysis.review import marks
+from synergy.analysis.review import budget, marks
 from synergy.analysis.review.budget import JUDGE_SHARE
 from synergy.analysis.review.clocks import seconds_used
 from synergy.analysis.review.job import Review, run_review
@@ -106,6 +106,30 @@ def test_no_mark_stands_without_a_second_look(monkeypatch, review):
     assert marks_in(review(GAME.partition(" 3.")[0])) == {}
 
 
+def test_a_move_that_the_judge_first_liked_is_marked_once_the_reply_refutes_it(monkeypatch, review):
+    def opinion(name, line, nodes):
+        is_first_look = line == "e4 e5 Nf3" and nodes == JUDGE_SHARE * NODES
+        return (0, "f6") if is_first_look else f6_is_a_blunder(name, line, nodes)
+
+    give_opinions(monkeypatch, opinion)
+    assert marks_in(review()) == {"f6": "blunder"}
+
+
+@pytest.mark.parametrize("length", [2, 3, 4])
+def test_a_mark_between_two_stretches_gets_its_second_look(monkeypatch, review, length):
+    monkeypatch.setattr(budget, "LONGEST_STRETCH", length)
+    searches = give_opinions(monkeypatch, f6_is_a_blunder)
+    assert marks_in(review()) == {"f6": "blunder"}
+    last = {line: nodes for _, line, nodes in searches if nodes != JUDGE_SHARE * NODES and nodes > NODES / 10}
+    assert last["e4 e5 Nf3 f6"] == last["e4 e5 Nf3 Nc6"]
+
+
+def test_the_best_move_loses_nothing_and_each_position_keeps_its_own_score(monkeypatch, review, tmp_path):
+    give_opinions(monkeypatch, lambda name, line, nodes: (-10 * len(line.split()), {"": "e4", "e4": "e5"}.get(line)))
+    assert [move["loss"] for move in review("1. e4 e5 *")["games"][0]["moves"]] == [0, 0]
+    assert "e4 { [%eval -0.10] } 1... e5 { [%eval -0.20] }" in written(tmp_path)
+
+
 def test_strategy_does_not_change_the_review(monkeypatch, review, config):
     give_opinions(monkeypatch, f6_is_a_blunder)
     files = [config(seats("a", "b", "judge"), options={"Strategy": name}) for name in ("optimistic", "arbiter")]
@@ -192,14 +216,15 @@ class Meddler(Progress):
 
 
 @pytest.fixture
-def job(tmp_path):
+def job(tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "LONGEST_STRETCH", 2)
     (tmp_path / "in.pgn").write_text(GAME)
     file = write_config(tmp_path / "c.yaml", seats("other", "judge"))
     review = Review(tmp_path / "in.pgn", load_config(str(file)), Limits(nodes=NODES), tmp_path / "out.pgn", None)
     return lambda progress: run_review(review, Workers(1), progress)
 
 
-@pytest.mark.parametrize("tasks", [1, 3])
+@pytest.mark.parametrize("tasks", [1, 4])
 def test_a_stopped_review_goes_on_to_the_same_result(monkeypatch, job, tmp_path, home, tasks):
     searches = give_opinions(monkeypatch, f6_is_a_blunder)
     job(Progress())

@@ -1,10 +1,14 @@
 """The verdict of `analyse`, and the ways to put a question to it."""
 
+import shlex
 from collections import Counter
+from pathlib import Path
 
 import chess
 import pytest
 
+from synergy.analysis.judge import judges_of
+from synergy.config.records import Config, SeatConfig
 from tests.opinions import give_opinions, seats
 from tests.support import MATE_IN_ONE, lines_of, mentions, run, run_json, scripted, stockfish
 
@@ -48,6 +52,40 @@ def test_a_move_that_rises_is_searched_on(monkeypatch, analyse):
 
     give_opinions(monkeypatch, opinion)
     assert analyse()["verdict"]["san"] == "g4"
+
+
+@pytest.mark.parametrize("seen_from", [5000, 10_000])
+def test_a_move_that_dropped_out_comes_back_when_the_others_collapse(monkeypatch, analyse, seen_from):
+    def opinion(name, line, nodes):
+        return -600 if line in ("e4", "d4") and nodes > seen_from else honest(name, line, nodes)
+
+    give_opinions(monkeypatch, opinion)
+    best = analyse()["verdict"]["candidates"][0]
+    assert (best["san"], best["rounds"]) == ("g4", 4)
+
+
+@pytest.mark.parametrize(
+    ("programs", "order"),
+    [
+        ("stockfish toga2 glaurung", [1, 3, 2]),
+        ("velvet stockfish mystery ethereal-chess", [2, 1, 4, 3]),
+        ("toga2 stockfish mystery", [3, 2, 1]),
+        ("stockfish velvet velvet", [3, 2, 1]),
+        ("mystery toga2", [2, 1]),
+    ],
+)
+def test_the_arbiter_judges_unless_it_is_known_to_be_the_weaker(programs, order):
+    config = Config(tuple(SeatConfig(name, (name,), Path()) for name in programs.split()))
+    assert judges_of(config) == order
+
+
+def test_a_judge_that_is_not_the_arbiter_gets_the_hash(config, tmp_path):
+    for name in ("stockfish", "toga2"):
+        (tmp_path / name).write_text(f"#!/bin/sh\nexec {shlex.join(scripted(log=tmp_path / f'{name}.log'))}\n")
+        (tmp_path / name).chmod(0o755)
+    file = config([str(tmp_path / "stockfish"), str(tmp_path / "toga2")], options={"Hash": 32})
+    assert run_json("analyse", "--config", file, "--depth", 5)["verdict"]["judge"] == 1
+    assert [line.split()[-1] for line in mentions(lines_of(tmp_path / "stockfish.log"), "name Hash")] == ["16", "30"]
 
 
 def test_the_users_own_move_is_judged_to_the_end_and_refuted(monkeypatch, analyse):

@@ -9,6 +9,8 @@ import chess
 from chess.engine import Cp, Mate, Score
 
 from synergy import options
+from synergy.config.discovery import judging_order
+from synergy.config.records import Config, numbers_in_use
 from synergy.council import SHORTEST_TURN, Council, Values
 from synergy.errors import SeatError
 from synergy.model import Ballot, Limits, Line
@@ -18,7 +20,7 @@ from synergy.seats.order import Order
 from synergy.seats.seat import Seat
 from synergy.seats.turn import Turn
 
-# The options of a council that judges: its arbiter gets every thread and nearly all the hash, for one line.
+# The options of a council that judges: the judge gets every thread and nearly all the hash, for one line.
 JUDGING: Values = {options.STRATEGY: "arbiter", options.MULTIPV: 1}
 TRIES = 2
 LONGEST_LINE = 16
@@ -33,7 +35,7 @@ def part_of(limits: Limits, share: float, plies_less: int = 0) -> Limits:
     )
 
 
-def order_for(limits: Limits) -> Order:
+def _order_for(limits: Limits) -> Order:
     return Order(limits.movetime and max(limits.movetime, SHORTEST_TURN), limits.depth, limits.nodes)
 
 
@@ -50,15 +52,21 @@ def through(move: str, reply: Line) -> Line:
     return Line(before_move(reply.score), (move, *reply.pv)[:LONGEST_LINE], reply.depth + 1)
 
 
+def judges_of(config: Config) -> list[int]:
+    """The numbers of the seats in use: the judge, and then who would stand in for it."""
+    numbers = numbers_in_use(len(config.seats), config.settings())
+    return [numbers[index] for index in judging_order(config.seats_in_use())]
+
+
 class Judge:
-    """The council's arbiter. Once it has twice given no score for one position, a stand-in takes its place for good.
+    """The strongest seat. Once it has twice given no score for one position, a stand-in takes its place for good.
 
     The council should have the options `JUDGING`. With `fresh`, the first search empties every seat's hash.
     """
 
     def __init__(self, council: Council, fresh: bool = False) -> None:
         self.council, self._fresh = council, fresh
-        self._bench = council.pool.stand_ins()
+        self._bench = [council.seats[index] for index in judging_order([seat.config for seat in council.seats])]
 
     @property
     def seat(self) -> Seat:
@@ -88,9 +96,14 @@ class Judge:
         reply = (await self.search(after, limits)).line if ruled is None else Line(ruled, ())
         return reply and through(move.uci(), reply)
 
+    async def consult(self, seat: Seat, position: Position, limits: Limits) -> Ballot | None:
+        """Another seat's proposal."""
+        turn = await self.council.ask(seat, position, _order_for(limits), leader=self.seat)
+        return turn.ballot() if turn else None
+
     async def _ask(self, seat: Seat, position: Position, limits: Limits) -> Ballot | None:
         fresh, self._fresh = self._fresh, False
-        turn = await self.council.ask(seat, position, order_for(limits), fresh)
+        turn = await self.council.ask(seat, position, _order_for(limits), fresh, leader=seat)
         ballot = turn.ballot() if turn else None
         if ballot and isinstance(turn, Turn) and (favourite := turn.transcript.favourite):
             # Not the `bestmove`: a weakened engine picks a worse one on purpose, and may give it no score.

@@ -62,24 +62,31 @@ def moves_of(line: Line, board: chess.Board) -> list[chess.Move]:
     return playable_pv(board, line.pv)
 
 
-def _staying(latest: Sequence[Candidate], before: dict[chess.Move, Candidate], at_least: int) -> list[chess.Move]:
-    def is_promising(candidate: Candidate) -> bool:
-        chances, earlier = win_percent(candidate.score), before.get(candidate.move)
-        is_close = win_percent(latest[0].score) - chances <= CLOSE
-        return is_close or earlier is None or chances - win_percent(earlier.score) >= RISING
+def _staying(verdict: Verdict, before: dict[chess.Move, Candidate], at_least: int) -> list[chess.Move]:
+    """A move that had dropped out comes back if the best has since fallen to its level."""
 
-    return [each.move for place, each in enumerate(latest) if place < at_least or is_promising(each)]
+    def is_promising(candidate: Candidate) -> bool:
+        earlier = before.get(candidate.move)
+        is_rising = earlier is None or win_percent(candidate.score) - win_percent(earlier.score) >= RISING
+        return is_rising or verdict.loss(candidate) <= CLOSE
+
+    return [each.move for place, each in enumerate(verdict.candidates) if place < at_least or is_promising(each)]
+
+
+def _ranked(judge: Judge, judged: dict[chess.Move, Candidate]) -> Verdict:
+    ranked = sorted(judged.values(), key=lambda each: (each.rounds, each.score), reverse=True)
+    return Verdict(judge.seat.number, tuple(ranked))
 
 
 async def _round(
     judge: Judge, position: Position, moves: Sequence[chess.Move], limits: Limits
 ) -> dict[chess.Move, Line]:
-    """Two seats' scores cannot be compared, so a stand-in starts the round again."""
+    """The limits are each move's. Two seats' scores cannot be compared, so a stand-in starts the round again."""
     lines: dict[chess.Move, Line] = {}
     for _ in judge.council.seats:
         seat, lines = judge.seat, {}
         for move in moves:
-            if line := await judge.score_move(position, move, part_of(limits, 1 / len(moves))):
+            if line := await judge.score_move(position, move, limits):
                 lines[move] = line
         if judge.seat is seat:
             break
@@ -105,15 +112,20 @@ async def reach_verdict(
     judged: dict[chess.Move, Candidate] = {}
     verdict = None
     for number, share in enumerate(schedule.rounds, 1):
-        lines = await _round(judge, position, running, part_of(limits, share, len(schedule.rounds) - number + 1))
+        each = part_of(limits, share / len(running), len(schedule.rounds) - number + 1)
+        lines = await _round(judge, position, running, each)
         if not lines:
             break
         before, judged = judged, judged | {move: Candidate(move, line, number) for move, line in lines.items()}
-        ranked = sorted(judged.values(), key=lambda each: (each.rounds, each.score), reverse=True)
-        verdict = Verdict(judge.seat.number, tuple(ranked))
+        verdict = _ranked(judge, judged)
+        overtaking = [dropped.move for dropped in verdict.candidates if dropped.score > verdict.best.score]
+        if number == len(schedule.rounds) and overtaking:
+            # The finalists collapsed in the last round. This costs more than was allowed, but it is rare.
+            lines = await _round(judge, position, overtaking, each)
+            verdict = _ranked(judge, judged | {move: Candidate(move, line, number) for move, line in lines.items()})
         if on_update:
             on_update(verdict)
-        staying = {*kept, *_staying(ranked[: len(lines)], before, finalists)}
+        staying = {*kept, *_staying(verdict, before, finalists)}
         if number == 1:
             # Only now, when its hash holds what the proposals lead to.
             own = (await judge.search(position, part_of(limits, schedule.own))).move

@@ -21,6 +21,8 @@ class SeatPool:
         self.seats: list[Seat] = []
         self.settings = Settings()
         self._sharing: Sharing = equal_shares
+        # Set while a seat gets the arbiter's share in its place.
+        self.leader: Seat | None = None
         self._move_due = 0.0
         self._watchers: list[Callable[[], None]] = []
         self._lost: list[Seat] = []
@@ -54,7 +56,8 @@ class SeatPool:
     def shares(self) -> dict[Seat, Share]:
         local = [seat for seat in self.seats if not seat.config.ssh]
         # The last seat may get nearly everything. That should be the one on this machine that would act as arbiter.
-        acting = next((seat for seat in self.stand_ins() if seat in local and not seat.lost), None)
+        in_line = filter(None, (self.leader, *self.stand_ins()))
+        acting = next((seat for seat in in_line if seat in local and not seat.lost), None)
         local.sort(key=lambda seat: seat is acting)
         shares = self._sharing([seat.config for seat in local], self.settings) if local else []
         remote = {seat: remote_share(seat.config) for seat in self.seats if seat.config.ssh}

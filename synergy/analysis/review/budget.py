@@ -1,6 +1,7 @@
 """How a game's time or nodes are spent. A share is a part of what one position gets on average."""
 
 import math
+from itertools import pairwise
 
 from synergy.council import SHORTEST_TURN
 from synergy.model import Limits
@@ -8,12 +9,12 @@ from synergy.model import Limits
 JUDGE_SHARE, PROPOSERS_SHARE = 0.45, 0.08
 # One try for a second good move. A position takes about four on average.
 PROBE_SHARE, PROBES = 0.01, 4
-# Of the second looks' total, for marks that only turn up once their neighbours have been looked at.
-RESERVE = 0.1
-# With fewer doubts than this share of the moves, the most disputed of the rest are added.
+# A late look is for a mark between two stretches, or one that a neighbour's second look brought out.
+LATE_LOOK_SHARE, LATE_LOOKS = 1.5, 0.03
+# With fewer doubts than this share of a stretch's moves, the most disputed of the rest are added.
 LEAST_DOUBTS = 0.2
 # A longer stretch makes more of the hash. A shorter one loses less at Ctrl-C, and keeps more cores busy.
-STRETCH, STRETCH_SECONDS, STRETCH_NODES = 6, 12, 12_000_000
+SHORTEST_STRETCH, LONGEST_STRETCH, STRETCH_SECONDS, STRETCH_NODES = 5, 48, 10, 5_000_000
 
 
 def first_pass_shares(limits: Limits, proposers: int) -> tuple[float, float]:
@@ -28,14 +29,17 @@ def _shortest(limits: Limits) -> float:
 
 
 def second_look_share(limits: Limits, proposers: int, positions: int, doubts: int) -> float:
-    """What the first pass leaves. It is never less than the first look was, or it could not overrule that."""
+    """What the first pass over a stretch leaves. Never less than a first look, or it could not overrule that."""
     judge, proposer = first_pass_shares(limits, proposers)
     left = 1 - judge - proposers * proposer - PROBES * max(PROBE_SHARE, _shortest(limits))
-    return max(left * (1 - RESERVE) * positions / max(doubts, 1), judge)
+    return max((left - LATE_LOOKS * LATE_LOOK_SHARE) * positions / max(doubts, 1), judge)
 
 
 def stretches(limits: Limits, positions: int) -> list[range]:
-    """From the end of the game."""
-    fitting = min(STRETCH_SECONDS / (limits.movetime or 1), STRETCH_NODES / (limits.nodes or 1))
-    length = min(max(math.floor(fitting), 1), STRETCH)
-    return [range(max(end - length, 0), end) for end in range(positions, 0, -length)]
+    """Of about one length, from the end of the game."""
+    by_time = STRETCH_SECONDS / limits.movetime if limits.movetime else math.inf
+    by_nodes = STRETCH_NODES / limits.nodes if limits.nodes else math.inf
+    fitting = min(by_time, by_nodes) if limits.movetime or limits.nodes else STRETCH_SECONDS
+    count = math.ceil(positions / min(max(fitting, SHORTEST_STRETCH), LONGEST_STRETCH))
+    ends = [positions * number // count for number in range(count + 1)] if count else []
+    return [range(start, end) for start, end in pairwise(ends)][::-1]

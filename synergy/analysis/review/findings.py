@@ -30,6 +30,12 @@ def _reply_in(line: Line) -> Line:
     return Line(Mate(1 - mate) if mate and mate > 0 else -line.score, line.pv[1:])
 
 
+def _scores_of(move: str, best: Line, reply: Line) -> tuple[Score, Score]:
+    """The judge's own move loses nothing, unless the next position shows that the judge was wrong about it."""
+    after = before_move(reply.score)
+    return after if best.pv[0] == move and not marks.mark_for(best.score, after) else best.score, after
+
+
 @dataclass(frozen=True)
 class Findings:
     """`first` has each position that has a legal move. `ending` is the last one's score where the rules give it."""
@@ -57,12 +63,14 @@ class Findings:
         best = self._deepest(ply)
         if best is None or played is None:
             return best or played
-        if played.score >= best.score:
-            return played
         if marks.mark_for(best.score, played.score):
             # Hindsight sees further only after the move played, so it cannot overrule a comparison on equal terms.
             return played if ply in self.second and self._is_cleared(ply) else best
-        return played if best.pv[0] == played.pv[0] else best
+        if played.score < best.score and best.pv[0] != played.pv[0]:
+            return best
+        # The move played was the best. Handing its score back along a run of such moves would pile up their errors.
+        is_surprise = marks.mark_for(played.score, best.score) or played.score.is_mate()
+        return played if is_surprise else Line(best.score, played.pv)
 
     def _is_cleared(self, ply: int) -> bool:
         look = self.second[ply]
@@ -71,20 +79,21 @@ class Findings:
 
     def scores_of_moves(self) -> list[tuple[Score, Score] | None]:
         """For each move, the best score that its player had, and the one after it."""
-        lines = self.best_lines()
-        pairs = pairwise(lines)
-        return [(best.score, before_move(reply.score)) if best and reply else None for best, reply in pairs]
+        steps = zip(self.moves, pairwise(self.best_lines()), strict=True)
+        return [_scores_of(move, best, reply) if best and reply else None for move, (best, reply) in steps]
 
     def move_marks(self) -> list[Mark | None]:
         return [scores and marks.mark_for(*scores) for scores in self.scores_of_moves()]
 
+    def unconfirmed(self) -> list[int]:
+        """The marks and the only moves that have had no second look."""
+        claimed = (ply for ply, mark in enumerate(self.move_marks()) if mark or self._seems_only_move(ply))
+        return [ply for ply in claimed if ply not in self.second]
+
     def doubts(self) -> list[int]:
-        """The moves that need a second look now. At first they include those that are only disputed."""
-        marked = {ply for ply, mark in enumerate(self.move_marks()) if mark}
-        if self.second:
-            return sorted(marked - self.second.keys())
+        """The moves for a second look, with those that are nearly marked or are disputed."""
         losses = {ply: marks.loss(*scores) for ply, scores in enumerate(self.scores_of_moves()) if scores}
-        needed = marked | {ply for ply in losses if losses[ply] >= DOUBTFUL_LOSS or self._seems_only_move(ply)}
+        needed = {*self.unconfirmed(), *(ply for ply in losses if losses[ply] >= DOUBTFUL_LOSS)}
         others = sorted(losses.keys() - needed, key=lambda ply: (-losses[ply] - self._dispute(ply), ply))
         return sorted([*needed, *others[: max(math.ceil(LEAST_DOUBTS * len(self.moves)) - len(needed), 0)]])
 

@@ -35,17 +35,17 @@ def games_in(file: TextFile, chess960: bool, notices: Notices) -> Iterator[MainL
 
 
 class Writer:
-    """`arbiter` is the number of the seat that should have judged. `on_game` hears of each game as it is written."""
+    """`judge` is the number of the seat that should have judged. `on_game` hears of each game as it is written."""
 
     def __init__(
         self,
         store: Store,
         seats: Sequence[str],
-        arbiter: int,
+        judge: int,
         notices: Notices,
         on_game: Callable[[ReviewedGame], None],
     ) -> None:
-        self._store, self._seats, self._arbiter, self._notices, self._on_game = store, seats, arbiter, notices, on_game
+        self._store, self._seats, self._judge, self._notices, self._on_game = store, seats, judge, notices, on_game
         self.players = Players()
         self.reviewed = self.left_out = self.replaced = 0
 
@@ -89,6 +89,6 @@ class Writer:
     def _tell_of_gaps(self, name: str, reviewed: ReviewedGame) -> None:
         if unscored := sum(move.scores is None for move in reviewed.moves):
             self._notices.add(f"{name}: {unscored} of its moves are not judged, because no seat gave a score.")
-        if stand_ins := [f"seat {seat} ({self._seats[seat - 1]})" for seat in reviewed.judges if seat != self._arbiter]:
-            arbiter = f"seat {self._arbiter} ({self._seats[self._arbiter - 1]})"
-            self._notices.add(f"{name}: where {arbiter} gave no score, {' and '.join(stand_ins)} judged in its place.")
+        if stand_ins := [f"seat {seat} ({self._seats[seat - 1]})" for seat in reviewed.judges if seat != self._judge]:
+            judge = f"seat {self._judge} ({self._seats[self._judge - 1]})"
+            self._notices.add(f"{name}: where {judge} gave no score, {' and '.join(stand_ins)} judged in its place.")

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from synergy import options
-from synergy.analysis.judge import JUDGING
+from synergy.analysis.judge import JUDGING, judges_of
 from synergy.analysis.review.games import Writer, games_in
 from synergy.analysis.review.passes import Passes
 from synergy.analysis.review.store import VERSION, Store
 from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.resume import council_facts, engines_digest, fingerprint, unfinished_work
 from synergy.batch.runner import Workers, for_batch
-from synergy.config.records import Config, numbers_in_use
+from synergy.config.records import Config
 from synergy.errors import SynergyError
 from synergy.formats.lock import locked
 from synergy.formats.source import TextFile
@@ -66,10 +66,13 @@ def run_review(
         try:
             with locked(file, job="this review"), contextlib.closing(Store(file)) as store:
                 passes = Passes(config, review.limits, batch, store)
-                passes.first(*_plan(review, store, notices, progress))
+                total, done = _plan(review, store, notices, progress)
+                judge = judges_of(config)[0]
+                if len(seats) > 1:
+                    progress.note(f"Seat {judge} ({config.seats[judge - 1].name}) judges. The others propose moves.")
+                passes.first(total, done)
                 passes.second()
-                arbiter = numbers_in_use(len(config.seats), config.settings())[-1]
-                writer = Writer(store, [seat.name for seat in config.seats], arbiter, notices, on_game)
+                writer = Writer(store, [seat.name for seat in config.seats], judge, notices, on_game)
                 _write(review, writer, notices, progress)
                 store.discard()
         except sqlite3.Error as error:

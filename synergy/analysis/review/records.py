@@ -1,7 +1,7 @@
 """What a review searches, and what the searches find. Moves are in UCI notation."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synergy.model import Line
 from synergy.position import Position
@@ -44,3 +44,11 @@ class SecondLook:
 
     def line_of(self, move: str) -> Line | None:
         return next((line for line in self.lines if line.pv[0] == move), None)
+
+
+class Looks(NamedTuple):
+    """What a stretch found in one position. The vote is in the journal's form."""
+
+    first: FirstLook
+    vote: dict[str, Any]
+    second: SecondLook | None = None

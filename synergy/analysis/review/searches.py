@@ -1,18 +1,20 @@
 """A review's two kinds of task, as the workers run them.
 
-A counted task starts from a clean hash, so that its result does not depend on which worker had what before.
+A stretch's second looks follow its first pass at once, while the judge's hash still holds what that found. A counted
+task starts from a clean hash, so that its result does not depend on which worker had what before.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import chess
 
-from synergy.analysis.judge import JUDGING, Judge, order_for, part_of, through
+from synergy.analysis.judge import JUDGING, Judge, part_of, score_by_the_rules, through
 from synergy.analysis.review import marks
-from synergy.analysis.review.budget import PROBE_SHARE, first_pass_shares
-from synergy.analysis.review.records import FirstLook, MainLine, SecondLook
+from synergy.analysis.review.budget import LATE_LOOK_SHARE, PROBE_SHARE, first_pass_shares, second_look_share
+from synergy.analysis.review.findings import Findings
+from synergy.analysis.review.records import FirstLook, Looks, MainLine, SecondLook
 from synergy.analysis.verdict import Schedule, reach_verdict
 from synergy.batch import worker
 from synergy.clock import now
@@ -29,12 +31,12 @@ from synergy.voting.ranking import ranked_lines
 
 SECOND_LOOK = Schedule(0.15, (0.06, 0.14, 0.65))
 RUNNERS_UP = 2
-PROPOSERS_PLIES_LESS, PROBE_PLIES_LESS = 4, 6
+PROPOSERS_PLIES_LESS, PROBE_PLIES_LESS, SECOND_LOOK_PLIES_MORE = 4, 6, 2
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Neighbouring positions of a game, for the first pass. The limits are those of an average position."""
+    """Neighbouring positions of a game. The limits are those of an average position."""
 
     config: Config
     limits: Limits
@@ -44,7 +46,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A move that gets a second look, with the moves to hold against it. The limits are this task's own."""
+    """A move that gets its second look late, with the moves to hold against it."""
 
     config: Config
     limits: Limits
@@ -59,10 +61,9 @@ async def _vote(judge: Judge, position: Position, limits: Limits) -> Outcome:
     own_share, proposers_share = first_pass_shares(limits, len(council.seats) - 1)
     own = await judge.search(position, part_of(limits, own_share))
     ballots, absent = [], []
-    brief = order_for(part_of(limits, proposers_share, PROPOSERS_PLIES_LESS))
+    brief = part_of(limits, proposers_share, PROPOSERS_PLIES_LESS)
     for seat in council.seats:
-        turn = None if seat.number == own.seat else await council.ask(seat, position, brief)
-        if ballot := own if seat.number == own.seat else turn and turn.ballot():
+        if ballot := own if seat.number == own.seat else await judge.consult(seat, position, brief):
             ballots.append(ballot)
         else:
             why = (
@@ -119,32 +120,53 @@ def _may_be_only_move(best: Ballot, played: str, reply: Line | None) -> bool:
     return marks.loss(best.score, through(played, reply).score) >= marks.INACCURACY
 
 
-async def go_over(stretch: Stretch) -> dict[int, tuple[FirstLook, dict[str, Any]]]:
-    """Each position with its vote. Backwards, so that the judge's hash knows where the game's moves lead."""
+async def _first_pass(judge: Judge, stretch: Stretch) -> dict[int, Looks]:
+    """Backwards, so that the judge's hash knows where the game's moves lead."""
     game, found, reply = stretch.game, {}, None
+    position = game.position(stretch.plies[-1])
+    for ply in reversed(stretch.plies):
+        position.follow(game.moves[:ply])
+        vote = await _vote(judge, position, stretch.limits)
+        best, runners_up = vote.decision.winner, tuple[str, ...]()
+        favoured = Counter(ballot.move for ballot in reversed(vote.ballots) if ballot.move != best.move)
+        proposals = [move for move, _ in favoured.most_common()]
+        if ply < len(game.moves) and _may_be_only_move(best, game.moves[ply], reply):
+            runners_up = await _runners_up(judge, position, best, proposals, stretch.limits)
+        # In our own spelling, since engines differ in how they write castling.
+        reply = best.line and Line(best.line.score, tuple(move.uci() for move in best.pv or [best.move]))
+        first = FirstLook(best.seat, reply, tuple(move.uci() for move in proposals), runners_up)
+        found[ply] = Looks(first, outcome_json(vote))
+    return found
+
+
+async def _second_look(
+    judge: Judge, game: MainLine, ply: int, rivals: Sequence[str], limits: Limits, share: float
+) -> SecondLook:
+    played, *others = map(chess.Move.from_uci, (game.moves[ply], *rivals))
+    limits = part_of(limits, share, -SECOND_LOOK_PLIES_MORE)
+    position = game.position(ply)
+    verdict = await reach_verdict(judge, position, [played, *others], limits, kept=[played], schedule=SECOND_LOOK)
+    finalists = [each for each in verdict.candidates if each.rounds == verdict.best.rounds] if verdict else []
+    return SecondLook(judge.seat.number, tuple(each.line for each in finalists))
+
+
+async def go_over(stretch: Stretch) -> dict[int, Looks]:
+    game, plies, limits = stretch.game, stretch.plies, stretch.limits
     async with worker.borrowed(stretch.config) as council:
-        judge = Judge(council, fresh=stretch.limits.movetime is None)
-        position = game.position(stretch.plies[-1])
-        for ply in reversed(stretch.plies):
-            position.follow(game.moves[:ply])
-            vote = await _vote(judge, position, stretch.limits)
-            best, runners_up = vote.decision.winner, tuple[str, ...]()
-            favoured = Counter(ballot.move for ballot in reversed(vote.ballots) if ballot.move != best.move)
-            proposals = [move for move, _ in favoured.most_common()]
-            if ply < len(game.moves) and _may_be_only_move(best, game.moves[ply], reply):
-                runners_up = await _runners_up(judge, position, best, proposals, stretch.limits)
-            # In our own spelling, since engines differ in how they write castling.
-            reply = best.line and Line(best.line.score, tuple(move.uci() for move in best.pv or [best.move]))
-            first = FirstLook(best.seat, reply, tuple(move.uci() for move in proposals), runners_up)
-            found[ply] = first, outcome_json(vote)
+        judge = Judge(council, fresh=limits.movetime is None)
+        found = await _first_pass(judge, stretch)
+        last = len(game.moves) if plies.stop >= game.searchable() else plies[-1]
+        ending = score_by_the_rules(game.position().board) if last == len(game.moves) else None
+        findings = Findings(game.moves[plies.start : last], ending, [found[ply].first for ply in plies], {})
+        doubts = findings.doubts()
+        share = second_look_share(limits, len(council.seats) - 1, len(plies), len(doubts))
+        for index in reversed(doubts):
+            look = await _second_look(judge, game, plies[index], findings.rivals(index), limits, share)
+            found[plies[index]] = found[plies[index]]._replace(second=look)
     return found
 
 
 async def look_again(doubt: Doubt) -> SecondLook:
-    position, played = doubt.game.position(doubt.ply), chess.Move.from_uci(doubt.game.moves[doubt.ply])
-    moves = [played, *map(chess.Move.from_uci, doubt.rivals)]
     async with worker.borrowed(doubt.config) as council:
         judge = Judge(council, fresh=doubt.limits.movetime is None)
-        verdict = await reach_verdict(judge, position, moves, doubt.limits, kept=[played], schedule=SECOND_LOOK)
-    finalists = [each for each in verdict.candidates if each.rounds == verdict.best.rounds] if verdict else []
-    return SecondLook(judge.seat.number, tuple(each.line for each in finalists))
+        return await _second_look(judge, doubt.game, doubt.ply, doubt.rivals, doubt.limits, LATE_LOOK_SHARE)

@@ -8,20 +8,21 @@ from typing import Any
 
 from chess.engine import Cp, Mate
 
-from synergy.analysis.review.records import FirstLook, MainLine, SecondLook
+from synergy.analysis.review.records import FirstLook, Looks, MainLine, SecondLook
 from synergy.batch.resume import fingerprint
 from synergy.formats.journal_reader import StoredOutcome
 from synergy.model import Line
 from synergy.outcome import Outcome
 
 # Part of the file's name: unfinished work of another version is not mixed in.
-VERSION = 3
+VERSION = 4
 PAGE = 50
 TABLES = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS game (key TEXT UNIQUE, main_line TEXT, positions INTEGER, settled INTEGER DEFAULT 0);
 CREATE TABLE IF NOT EXISTS position (game TEXT, ply INTEGER, record TEXT, vote TEXT, UNIQUE (game, ply));
 CREATE TABLE IF NOT EXISTS second_look (game TEXT, ply INTEGER, record TEXT, UNIQUE (game, ply));
+CREATE TABLE IF NOT EXISTS late_look (game TEXT, ply INTEGER, record TEXT, UNIQUE (game, ply));
 """
 
 
@@ -69,18 +70,23 @@ class Store:
     def is_settled(self, game: MainLine) -> bool:
         return bool(self._base.execute("SELECT 1 FROM game WHERE key = ? AND settled", [fingerprint(*game)]).fetchone())
 
-    def put_first(self, game: MainLine, found: Mapping[int, tuple[FirstLook, dict[str, Any]]]) -> None:
+    def put_stretch(self, game: MainLine, found: Mapping[int, Looks]) -> None:
         with self._base:
-            for ply, (look, vote) in found.items():
-                record = [look.judge, look.line and _packed(look.line), look.proposals, look.runners_up]
+            for ply, (first, vote, second) in found.items():
+                record = [first.judge, first.line and _packed(first.line), first.proposals, first.runners_up]
                 # The game has the moves. With each vote, they would grow with the square of its length.
                 row = fingerprint(*game), ply, json.dumps(record), json.dumps(vote | {"moves": []})
                 self._base.execute("INSERT OR REPLACE INTO position VALUES (?, ?, ?, ?)", row)
+                if second:
+                    self._put_look("second_look", game, ply, second)
 
-    def put_second(self, game: MainLine, ply: int, look: SecondLook) -> None:
-        row = fingerprint(*game), ply, json.dumps([look.judge, [_packed(line) for line in look.lines]])
+    def put_late(self, game: MainLine, ply: int, look: SecondLook) -> None:
         with self._base:
-            self._base.execute("INSERT OR REPLACE INTO second_look VALUES (?, ?, ?)", row)
+            self._put_look("late_look", game, ply, look)
+
+    def _put_look(self, table: str, game: MainLine, ply: int, look: SecondLook) -> None:
+        row = fingerprint(*game), ply, json.dumps([look.judge, [_packed(line) for line in look.lines]])
+        self._base.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
 
     def _rows(self, table: str, column: str, game: MainLine) -> Iterator[tuple[int, Any]]:
         query = f"SELECT ply, {column} FROM {table} WHERE game = ? ORDER BY ply"
@@ -92,8 +98,8 @@ class Store:
             for ply, (judge, line, proposals, runners_up) in self._rows("position", "record", game)
         }
 
-    def second_looks(self, game: MainLine) -> dict[int, SecondLook]:
-        rows = self._rows("second_look", "record", game)
+    def second_looks(self, game: MainLine, late: bool) -> dict[int, SecondLook]:
+        rows = self._rows("late_look" if late else "second_look", "record", game)
         return {ply: SecondLook(judge, tuple(map(_unpacked, lines))) for ply, (judge, lines) in rows}
 
     def votes(self, game: MainLine) -> dict[int, Outcome]:

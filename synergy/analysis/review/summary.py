@@ -116,6 +116,7 @@ def summarise(parsed: ParsedGame, findings: Findings) -> ReviewedGame:
             loss=marks.loss(*pair) if pair else 0,
             mark=mark,
             better=playable_pv(boards[ply], best.pv[:BETTER_LINE]) if best else (),
+            refutation=playable_pv(boards[ply + 1], reply.pv[:BETTER_LINE]) if (reply := lines[ply + 1]) else (),
             only_move=findings.only_move(ply, mark),
             seconds=seconds,
         )
