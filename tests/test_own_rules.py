@@ -11,6 +11,7 @@ import chess.engine
 import pytest
 
 import synergy
+from benchmarks.loopback import dask_cluster
 from tests.support import (
     ROOT,
     SAMPLES,
@@ -248,6 +249,22 @@ def test_a_match_counts_a_rules_faults_and_does_not_go_on_with_a_changed_rule(ru
     assert result["games"] == 2 and "mine.py, line 3: raised ZeroDivisionError" in fault["why"]
     ruled(FIRST_SEAT, seats)
     assert "m.pgn" in run(*match, code=1).stderr
+
+
+@pytest.mark.heavy
+def test_a_cluster_runs_the_text_that_was_read(ruled, tmp_path):
+    source = "if os.path.exists(__file__): os.remove(__file__)\n" + FIRST_SEAT
+    file = ruled(source, [scripted(score="cp 900", taste=taste) for taste in "ab"], Journal=str(tmp_path / "j.jsonl"))
+    with dask_cluster({}, {}) as (address, _):
+        result = run_json("match", file, "--games", 4, "--nodes", 9, "--scheduler", address, *short_games())
+    assert (result["games"], result["rule_faults"]) == (4, [])
+    assert {json.loads(line)["rule"] for line in lines_of(tmp_path / "j.jsonl")} == {"mine"}
+
+
+@pytest.mark.heavy
+def test_the_manuals_rule_works(ruled):
+    source = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8").split("```python")[1].split("```")[0]
+    assert "The rule mine works." in run("doctor", "--config", ruled(source, [stockfish()])).stdout
 
 
 @pytest.mark.heavy

@@ -1,11 +1,23 @@
 """`relay` and `random`."""
 
+import itertools
 import random
 from collections import Counter
 
 import pytest
 
-from tests.support import MATE_IN_ONE, field, lines_of, mentions, run_json, scored, scripted
+from tests.support import (
+    MATE_IN_ONE,
+    field,
+    lines_of,
+    mentions,
+    play_game,
+    program,
+    run_json,
+    scored,
+    scripted,
+    stockfish,
+)
 
 ENDGAME = "fen 4k3/8/8/8/8/8/4P3/4K3 w - - 0 50"
 CLOCK = "go wtime 60000 btime 60000 winc 100 binc 100"
@@ -131,6 +143,17 @@ def test_analyse_and_a_suite_play_a_relay(config, tmp_path):
     (tmp_path / "s.epd").write_text("6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;")
     strategies = run_json("analyse", "s.epd", "--config", file, "--depth", 2, "--jobs", 1)["strategies"]
     assert "relay" in strategies and "random" not in strategies
+
+
+@pytest.mark.heavy
+def test_a_relay_of_real_engines_plays_a_game(council):
+    opener = {"command": program("ethereal-chess"), "when": {"max_move": 5}}
+    gui = council(
+        opener, {"command": program("toga2"), "when": {"min_move": 11}}, stockfish(), Strategy="relay", Threads=2
+    )
+    play_game(gui, "go depth 5", plies=30)
+    players = [player([line]) for line in mentions(gui.heard, "info string relay:")]
+    assert [seat for seat, _ in itertools.groupby(players)] == [1, 3, 2]
 
 
 def test_random_draws_by_weight(council, monkeypatch):

@@ -140,6 +140,25 @@ def test_synergy_exe_finds_its_configuration_and_opens_no_window(windows, stubbo
     assert mentions(lines_of(stubborn), "console window") == ["console window 0"] * 2
 
 
+def test_a_rule_prints_loops_and_is_killed(windows, first_run):
+    source = "import os\ndef decide(ballots, board):\n    print(board.unicode()); os.write(1, b'bestmove h2h4\\n')\n"
+    source += "    while board.move_stack: pass\n    return ballots[0].move\n"
+    (windows.folder / "config" / "règle.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
+    seats = [["stockfish-1/stockfish", f"move={move}"] for move in ("a2a3", "d2d4")]
+    write_config(windows.folder / "config" / "synergy.yaml", seats, rules=["règle.py"], options={"Strategy": "règle"})
+    gui = windows.start(*LAUNCHER)
+    gui.ready("uci")
+    assert gui.move("go wtime 9000 btime 9000") == "a2a3" and windows.processes("synergy.rules.child")
+    for _ in range(2):
+        lines = gui.search("go depth 2", "startpos moves h2h3 h7h6")
+        assert lines[-1] == "bestmove d2d4" and mentions(lines, "règle.py, line 4: was still running after 1 s")
+    eventually(lambda: not windows.processes("synergy.rules.child"), 5)
+    gui.ready("ucinewgame")
+    assert gui.move("go depth 2") == "a2a3" and "bestmove h2h4" not in gui.heard
+    gui.close()
+    eventually(lambda: not windows.processes("synergy.rules.child"), 5)
+
+
 @pytest.mark.parametrize("victim", ["cmd", "launch.py", "synergy.exe"])
 def test_no_seat_is_left_after_a_kill(windows, stubborn, victim):
     gui = windows.start(*([f"C:\\{FOLDER}\\synergy.exe"] if victim == "synergy.exe" else LAUNCHER))

@@ -18,7 +18,8 @@ version: {VERSION}
 # A seat may also have:
 #   options: {{EvalFile: my.nnue}}   the engine's own UCI options
 #   calibration: 0.8               multiplies its scores; `synergy similarity --calibrate` measures it
-#   weight: 1.5                    its say under the strategy `weighted`
+#   weight: 1.5                    its say under the strategy `weighted`, and its chance under `random`
+#   when: {{max_move: 10}}           when it plays under the strategy `relay`
 #   ssh: user@host                 runs it on another machine, with its own `threads` and `hash`
 seats:
 """
@@ -28,6 +29,9 @@ options:
   Strategy: synergy    # the nine rules. `arbiter` plays more strongly on the same CPU
   # Threads: 4         # a total over the seats; by default the number of cores, at most one for each seat
   # Hash: 1024         # megabytes, also a total
+
+# Rules of your own, in Python files beside this one. Each file's name becomes a value of Strategy.
+# rules: [my_rule.py]
 
 # A folder or file that gets every decision, for `synergy report`.
 # journal: journal
