@@ -23,6 +23,7 @@ const STAGES = {
   paused: "Paused",
   elsewhere: "Another tab has taken over the engines",
 };
+const AT_WORK = ["settling", "vote", "answer", "verdict"];
 
 const board = new MovableBoard(byId("board"), (move, wasDragged) => play([move], !wasDragged));
 const findings = new Findings(go);
@@ -100,7 +101,7 @@ function draw() {
   const latest = ending || (row ? { score: row.scoreText, win: row.win } : first);
   scored = latest ?? scored;
   showGauge(byId("gauge"), scored, flipped ? "black" : "white");
-  if (!latest) byId("gauge").classList.add("unknown");
+  if (!latest && !AT_WORK.includes(analysis.stage)) byId("gauge").classList.add("unknown");
   byId("undo").setAttribute("aria-disabled", !analysed.parent);
   showStage();
   greyButtons();
@@ -110,7 +111,7 @@ function showStage() {
   const { stage, why, seats = [] } = analysis;
   const waiting = stage === "waiting" && `Waiting, so as not to disturb the clocks of: ${why}`;
   setText(byId("stage-text"), waiting || STAGES[stage] || "");
-  byId("pulse").classList.toggle("on", ["settling", "vote", "answer", "verdict"].includes(stage));
+  byId("pulse").classList.toggle("on", AT_WORK.includes(stage));
   byId("failure").hidden = stage !== "failed";
   setText(byId("failure-text"), stage === "failed" ? why : "");
   byId("longer").hidden = stage !== "done" || Boolean(analysed.facts?.ending);

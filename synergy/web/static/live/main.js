@@ -22,6 +22,7 @@ let chosenKey = "", flipped = false;
 const isAtTheEnd = () => !current || current === game.nodes.at(-1);
 
 function go(node) {
+  if (!node) return;
   if (node.anchor !== current?.anchor) {
     commentary = new Commentary({ played: byId("played"), position: byId("position") }, game, node.anchor, go);
   }
@@ -150,7 +151,7 @@ const greyButtons = bindStepping(
     last: () => current?.next && (current.line ?? game).nodes.at(-1),
   },
   go,
-  { f: flip, escape: () => go(current.anchor) },
+  { f: flip, escape: () => go(current?.anchor) },
 );
 const address = () => `/live/events?${new URLSearchParams({ council: byId("council").value, game: chosenKey })}`;
 const connect = listenWhileSeen(address, { journal: showJournal, game: showGame }, 2);
