@@ -10,13 +10,24 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+import psutil
 from selenium import webdriver
 
-from benchmarks.harness import SYNERGY, council_file, stockfish
+from benchmarks import ticking_seat
+from benchmarks.harness import SYNERGY, council_file, cpu_seconds, ready, stockfish
 from synergy.clock import now
 from synergy.config.places import on_machine
 
 STARTS = 7
+# Notes when each score of seat 1 has been painted: a task that is queued in a frame runs after it.
+WATCH_SCORES = """
+window.painted = [];
+const score = document.querySelector("#seats .score");
+new MutationObserver(() => {
+  const text = score.textContent;
+  requestAnimationFrame(() => setTimeout(() => text && painted.push([Math.round(100 * text), Date.now()])));
+}).observe(score, { childList: true });
+"""
 
 
 def _chromium() -> webdriver.Chrome:
@@ -62,7 +73,63 @@ def first_page() -> None:
     )
 
 
+@contextlib.contextmanager
+def _screen(config: str, path: str, selector: str) -> Iterator[tuple[webdriver.Chrome, psutil.Process]]:
+    """The browser and the server, once the screen shows the selector."""
+    with _server(config) as (process, address), _chromium() as browser:
+        browser.set_window_size(1280, 900)
+        browser.get(address.replace("/?", f"{path}?"))
+        while not browser.find_elements("css selector", selector):
+            time.sleep(0.05)
+        yield browser, psutil.Process(process.pid)
+
+
+@contextlib.contextmanager
+def _cpu_share(server: psutil.Process, doing: str) -> Iterator[None]:
+    began, spent = now(), cpu_seconds([server])
+    yield
+    share = (cpu_seconds([server]) - spent) / (now() - began)
+    print(f"the server, {doing}: {share:.1%} of a core over {now() - began:.0f} s")
+
+
+def new_line() -> None:
+    """From a seat's printing a line to the screen, while Stockfish searches in another seat."""
+    seats = [[sys.executable, ticking_seat.__file__], stockfish()]
+    with council_file(seats, Threads=2) as file, _screen(file, "/analyse", "#seats button") as (browser, _):
+        browser.execute_script(WATCH_SCORES)
+        time.sleep(38)
+        delays = [(seen - printed) % ticking_seat.PERIOD for printed, seen in browser.execute_script("return painted")]
+    print(f"a new line on screen: median {statistics.median(delays):.0f} ms, at worst {max(delays)} ms, of {len(delays)}")
+
+
+def analysing() -> None:
+    """Eight seats. Lines change fastest just after a move."""
+    with council_file([stockfish()] * 8) as file, _screen(file, "/analyse", "#seats button") as (browser, server):
+        with _cpu_share(server, "analysing one position"):
+            time.sleep(20)
+        with _cpu_share(server, "analysing, with a move every 4 s"):
+            for move in ("e4", "c5", "Nf3", "d6", "d4"):
+                browser.find_element("id", "typed").send_keys(f"{move}\n")
+                time.sleep(4)
+
+
+def live() -> None:
+    """Synergy plays both sides with eight seats, and the page follows."""
+    with (
+        tempfile.TemporaryDirectory() as journal,
+        council_file([stockfish()] * 8, Journal=journal) as file,
+        ready([[*SYNERGY, "--config", file]]) as (engine,),
+        _screen(file, "/live", "#waiting:not([hidden])") as (browser, server),
+    ):
+        moves: list[str] = []
+        with _cpu_share(server, "following a move every second"):
+            for _ in range(15):
+                engine.send(f"position startpos moves {' '.join(moves)}", "go movetime 1000")
+                moves.append(engine.until("bestmove")[-1].split()[1])
+        assert len(browser.find_elements("css selector", "#moves button")) >= len(moves) - 1
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (first_page,)}
+    parts = {part.__name__: part for part in (first_page, new_line, analysing, live)}
     for name in sys.argv[1:] or parts:
         parts[name]()
