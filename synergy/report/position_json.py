@@ -1,8 +1,10 @@
 """A position as a board that can be played on needs it."""
 
+from collections.abc import Sequence
+
 import chess
 
-from synergy.position import Position
+from synergy.position import Position, read_move
 from synergy.report.game_json import RESULTS, Json, line_json
 from synergy.report.journal_games import ending_of
 
@@ -39,6 +41,17 @@ def position_json(board: chess.Board) -> Json:
         "result": RESULTS.get(result),
         "win": {"1-0": 100, "0-1": 0, "1/2-1/2": 50}.get(result),
     }
+
+
+def pv_json(board: chess.Board, pv: Sequence[str]) -> Json | None:
+    """An engine's line as far as it is legal. Checked and named in one go, as it is done many times a second."""
+    board, ucis, sans = board.copy(stack=False), [], []
+    for text in pv:
+        if (move := read_move(board, text)) is None:
+            break
+        ucis.append(move.uci())
+        sans.append(board.san_and_push(move))
+    return {"uci": " ".join(ucis), "san": " ".join(sans)} if ucis else None
 
 
 def moves_json(position: Position) -> Json:

@@ -1,7 +1,6 @@
 """What an analyst has found, as the Analyse screen reads it. Scores are from White's side."""
 
 import functools
-from collections.abc import Sequence
 
 import chess
 
@@ -11,28 +10,24 @@ from synergy.analysis.review.marks import mark_for
 from synergy.analysis.verdict import Candidate, Verdict
 from synergy.formats.notation import score_text, win_percent
 from synergy.model import Line
-from synergy.position import Position, playable_pv
-from synergy.report.game_json import Json, line_json
+from synergy.position import Position
+from synergy.report.game_json import Json
+from synergy.report.position_json import pv_json
 from synergy.seats.seat import Seat, State
 
 PLIES_SHOWN = 12
-
-
-@functools.lru_cache(256)
-def _moves(fen: str, chess960: bool, pv: Sequence[str]) -> Json | None:
-    """Most lines are the same as a moment ago, and SAN is most of what an update costs."""
-    board = chess.Board(fen, chess960=chess960)
-    return line_json(board, playable_pv(board, pv))
 
 
 class _Lines:
     """The lines of one position."""
 
     def __init__(self, board: chess.Board) -> None:
-        self._fen, self._chess960, self._turn = board.fen(), board.chess960, board.turn
+        self._turn = board.turn
+        # Most lines are the same as a moment ago, and SAN is most of what an update costs.
+        self._moves = functools.lru_cache(128)(functools.partial(pv_json, board))
 
     def of(self, move: chess.Move, line: Line | None) -> Json:
-        moves = _moves(self._fen, self._chess960, line.pv[:PLIES_SHOWN] if line else (move.uci(),))
+        moves = self._moves(line.pv[:PLIES_SHOWN] if line else (move.uci(),))
         if line is None:
             return {"line": moves}
         win = round(win_percent(line.score if self._turn == chess.WHITE else -line.score), 1)
