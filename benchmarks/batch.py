@@ -12,6 +12,7 @@ import psutil
 
 from benchmarks import loopback
 from benchmarks.harness import SYNERGY, council_file, cpu_seconds, stockfish
+from benchmarks.review_reference import write_games
 from synergy.clock import now
 from synergy.options import core_count
 
@@ -27,10 +28,7 @@ def review() -> None:
     with tempfile.TemporaryDirectory() as folder, council_file([stockfish()] * 8) as file:
         games = Path(folder, "games.pgn")
         engines: dict[psutil.Process, float] = {}
-        match = _synergy(
-            "match", stockfish(), stockfish(), "--nodes", 2000, "--games", 4, "--no-adjudication", "--pgn", games
-        )
-        subprocess.run(match, check=True, capture_output=True)
+        write_games(games, stockfish(), seed=3, count=3)
         began = now()
         process = psutil.Popen(_synergy("review", games, "--config", file), stderr=subprocess.DEVNULL)
         while process.poll() is None:

@@ -5,6 +5,7 @@ python -m benchmarks.review FOLDER SEAT... ENGINE
 """
 
 import argparse
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -48,10 +49,13 @@ def plain_review(folder: Path, searches: Sequence[Sequence[tuple[Score, str]]]) 
 
 def council_review(folder: Path, seats: Sequence[str], nodes: int, jobs: int | None) -> list[Move]:
     games: list[ReviewedGame] = []
-    with council_file(seats, Hash=16) as file:
+    (log := folder.resolve() / "review.log").unlink(missing_ok=True)
+    with council_file(seats, **{"Hash": 16, "Debug Log File": str(log)}) as file:
         review = Review(folder / "games.pgn", load_config(file), Limits(nodes=nodes), None, None)
         run_review(review, Workers(jobs), progress := Progress(), games.append)
     print(*progress.health.sentences(), sep="\n")
+    ordered = sum(map(int, re.findall(r"go nodes (\d+)", log.read_text())))
+    print(f"The review ordered {ordered / sum(len(game.moves) + 1 for game in games):.0f} nodes a position.")
     moves = (move for game in games for move in game.moves)
     return [Move(win_percent(move.scores[0]), move.judged.loss, move.judged.mark) for move in moves if move.scores]
 

@@ -33,6 +33,12 @@ def play(engine: SimpleEngine, dice: random.Random) -> chess.pgn.Game:
     return chess.pgn.Game.from_board(board)
 
 
+def write_games(file: Path, command: str, seed: int, count: int) -> None:
+    dice = random.Random(seed)
+    with SimpleEngine.popen_uci(command) as engine:
+        file.write_text("\n\n".join(str(play(engine, dice)) for _ in range(count)))
+
+
 def games_in(folder: Path) -> list[chess.pgn.Game]:
     with (folder / "games.pgn").open() as file:
         return list(iter(lambda: chess.pgn.read_game(file), None))
@@ -82,9 +88,7 @@ def main() -> None:
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
     if not (file := given.folder / "games.pgn").exists():
-        dice = random.Random(given.seed)
-        with SimpleEngine.popen_uci(given.engine) as engine:
-            file.write_text("\n\n".join(str(play(engine, dice)) for _ in range(given.games)))
+        write_games(file, given.engine, given.seed, given.games)
     print(f"{sum(map(len, searched(given.folder, given.engine, given.nodes, given.seconds)))} positions are done.")
 
 

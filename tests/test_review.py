@@ -1,6 +1,8 @@
 """A review's marks, what it says of a game, and how it behaves as a long job."""
 
 import io
+import json
+import re
 
 import chess
 import chess.pgn
@@ -163,11 +165,28 @@ def test_the_users_marks_are_told_from_ours_in_a_later_review_too(monkeypatch, r
     assert not any(ours in written(tmp_path) for ours in ("$4", "Synergy", "("))
 
 
+def test_on_the_page_the_judges_row_has_the_graphs_score(monkeypatch, review, tmp_path):
+    def opinion(name, line, nodes):
+        answer = f6_is_a_blunder(name, line, nodes)
+        return (answer[0] + 40, answer[1]) if name == "judge" and nodes == JUDGE_SHARE * NODES else answer
+
+    give_opinions(monkeypatch, opinion)
+    review(GAME, "--html", "out.html")
+    page = (tmp_path / "out.html").read_text()
+    positions = json.loads(re.search(r'data-title="[^"]*">(.*?)</script>', page)[1])["positions"]
+    rows = [
+        next(score for seat, score, _ in each["vote"]["proposals"][0]["ballots"] if seat == 3) for each in positions
+    ]
+    assert rows == [each["score"] for each in positions] and {"+0.00", "+0.40"} <= set(rows)
+    assert positions[-1]["best"] and "each rule decided" not in page
+
+
 def test_players_are_totalled_over_games_and_by_phase(monkeypatch, review):
     give_opinions(monkeypatch, lambda name, line, nodes: 300 if "f6" in line else 0)
     ending = '[White "Me"]\n[FEN "4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 {[%emt 0:00:07]} *'
     me, *others = review(f'[Black "Me"]\n\n{GAME}\n\n{ending}')["players"]
     assert (me["name"], me["games"], me["moves"], me["average_loss"], me["seconds"]) == ("Me", 2, 5, 60, 7)
+    assert me["timed_moves"] == 1
     assert {phase: totals["blunders"] for phase, totals in me["phases"].items()} == {"opening": 1, "endgame": 0}
     assert [player["name"] for player in others] == ["White", "Black"]
 
@@ -194,8 +213,9 @@ def test_time_used_allows_for_increments_and_periods(control, clocks, used):
     assert list(seconds_used(game)) == used
 
 
-def test_a_stand_in_and_missing_scores_are_named(review, config):
-    result = review("1. e4 *", file=config([scripted(), scripted(fault="crash")]))
+def test_a_stand_in_and_missing_scores_are_named(review, config, tmp_path):
+    result = review("1. e4 *", "--html", "out.html", file=config([scripted(), scripted(fault="crash")]))
+    assert result["failures"][0]["seat"] == 2 and "Failed: seat 2" in (tmp_path / "out.html").read_text()
     assert result["games"][0]["judges"] == [1] and "judged in its place" in result["warnings"][0]
     result = review("1. e4 *", file=config([scripted(info="info depth 1")]))
     assert result["games"][0]["white"]["accuracy"] is None and "no seat gave a score" in result["warnings"][0]

@@ -7,6 +7,7 @@ from typing import Any
 
 from synergy.formats.notation import whole_percents
 from synergy.outcome import Outcome
+from synergy.report.shown import JUDGE_RULE
 
 DISPUTES_SHOWN, MOST_SEATS_SHOWN = 12, 32
 
@@ -38,6 +39,10 @@ class Figures:
             split = "-".join(str(count) for _, count in Counter(moves.values()).most_common())
             entry = (weight, -where["game"], -where["ply"]), {**where, "split": split, "spread": spread}
             (heapq.heappush if len(self._disputes) < DISPUTES_SHOWN else heapq.heappushpop)(self._disputes, entry)
+
+    @property
+    def is_review(self) -> bool:
+        return self.rules.keys() == {JUDGE_RULE}
 
     @property
     def disputes(self) -> list[dict[str, Any]]:

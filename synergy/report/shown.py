@@ -14,6 +14,8 @@ from synergy.outcome import Outcome
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 Phase = Literal["opening", "middlegame", "endgame"]
+# The rule of a review's decisions, in which nobody votes.
+JUDGE_RULE = "judge"
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Totals:
     only_moves_found: int = 0
     only_moves_missed: int = 0
     seconds: float | None = None
+    timed_moves: int = 0
 
 
 @dataclass(frozen=True)

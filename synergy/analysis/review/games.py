@@ -11,6 +11,7 @@ from synergy.analysis.review.players import Players
 from synergy.analysis.review.records import MainLine
 from synergy.analysis.review.store import Store
 from synergy.analysis.review.summary import ReviewedGame, summarise
+from synergy.analysis.review.votes import with_last_word
 from synergy.formats.pgn import GameError, ParsedGame, parse_game, raw_games
 from synergy.formats.source import TextFile
 from synergy.report.notices import Notices
@@ -72,9 +73,11 @@ class Writer:
     def _review(self, parsed: ParsedGame) -> ShownGame:
         game = _main_line(parsed)
         remove_earlier_review(parsed.game)
-        reviewed = summarise(parsed, findings_of(game, self._store)[0])
+        findings, _ = findings_of(game, self._store)
+        reviewed, lines = summarise(parsed, findings), findings.best_lines()
         shown = shown_game(parsed.game, self._seats)
-        shown.decisions, shown.scores = self._store.votes(game), reviewed.scores
+        shown.decisions = {ply: with_last_word(vote, lines[ply]) for ply, vote in self._store.votes(game).items()}
+        shown.scores = reviewed.scores
         shown.judged = {move.ply: move.judged for move in reviewed.moves}
         shown.judge = " and ".join(dict.fromkeys(self._seats[seat - 1] for seat in reviewed.judges))
         shown.phases = reviewed.phase_starts()

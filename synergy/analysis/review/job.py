@@ -65,13 +65,11 @@ def run_review(
         file = unfinished_work(f"review-{VERSION}-{terms}", digest, ".sqlite", review.work)
         try:
             with locked(file, job="this review"), contextlib.closing(Store(file)) as store:
-                passes = Passes(config, review.limits, batch, store)
                 total, done = _plan(review, store, notices, progress)
                 judge = judges_of(config)[0]
                 if len(seats) > 1:
                     progress.note(f"Seat {judge} ({config.seats[judge - 1].name}) judges. The others propose moves.")
-                passes.first(total, done)
-                passes.second()
+                Passes(config, review.limits, batch, store).run(total, done)
                 writer = Writer(store, [seat.name for seat in config.seats], judge, notices, on_game)
                 _write(review, writer, notices, progress)
                 store.discard()
@@ -92,6 +90,9 @@ def _plan(review: Review, store: Store, notices: Notices, progress: Progress) ->
 
 
 def _write(review: Review, writer: Writer, notices: Notices, progress: Progress) -> None:
+    def for_page() -> list[str]:
+        return [*notices.for_page(), *progress.health.settings, *progress.health.sentences()]
+
     pgn = review.pgn
     if pgn and pgn.is_file() and pgn.stat().st_size:
         progress.note(f"The earlier {pgn} is kept as {back_up(pgn)}")
@@ -99,6 +100,6 @@ def _write(review: Review, writer: Writer, notices: Notices, progress: Progress)
         games = writer.games(TextFile(review.games, review.encoding), review.chess960, stream)
         if review.html:
             title = review.title or review.games.name
-            write_report(review.html, title, games, notices.for_page, progress, writer.players.totals)
+            write_report(review.html, title, games, for_page, progress, writer.players.totals)
         else:
             deque(games, maxlen=0)

@@ -1,13 +1,14 @@
 """Hands out a review's searches: every stretch, and then late looks until each mark has had a second one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from synergy.analysis.judge import score_by_the_rules
 from synergy.analysis.review import budget
 from synergy.analysis.review.findings import Findings
 from synergy.analysis.review.records import MainLine
-from synergy.analysis.review.searches import Doubt, Stretch, go_over, look_again
+from synergy.analysis.review.searches import Doubt, Stretch, perform
 from synergy.analysis.review.store import Store
 from synergy.batch.runner import Batch
 from synergy.config.records import Config
@@ -34,22 +35,24 @@ class Passes:
     batch: Batch
     store: Store
 
-    def first(self, total: int, done: int) -> None:
+    def run(self, total: int, done: int) -> None:
+        """The late looks of finished games keep the other workers busy while the last stretches end."""
         self.batch.progress.begin("Positions", total, done)
-        for stretch, found in self.batch.results(go_over, self._stretches()):
-            self.store.put_stretch(stretch.game, found)
-            self.batch.progress.advance(len(found))
+        self._perform(chain(self._stretches(), self._doubts()))
+        while self._perform(self._doubts()):
+            pass
 
-    def second(self) -> None:
-        label = "Last checks"
-        while count := sum(1 for _ in self._doubts()):
-            if label:
-                self.batch.progress.begin(label, count)
-            for doubt, look in self.batch.results(look_again, self._doubts()):
-                self.store.put_late(doubt.game, doubt.ply, look)
-                if label:
-                    self.batch.progress.advance()
-            label = ""  # The later rounds are a few moves, not worth a bar each.
+    def _perform(self, tasks: Iterable[Stretch | Doubt]) -> bool:
+        """Whether there were any."""
+        task = None
+        for task, found in self.batch.results(perform, tasks):
+            if isinstance(found, dict):
+                self.store.put_stretch(task.game, found)
+                self.batch.progress.advance(len(found))
+            elif isinstance(task, Doubt):
+                self.store.put_late(task.game, task.ply, found)
+                self.batch.progress.check()
+        return task is not None
 
     def _stretches(self) -> Iterator[Stretch]:
         for game, positions in self.store.unsettled():
@@ -59,7 +62,9 @@ class Passes:
                     yield Stretch(self.config, self.limits, game, plies)
 
     def _doubts(self) -> Iterator[Doubt]:
-        for game, _ in self.store.unsettled():
+        for game, positions in self.store.unsettled():
+            if len(self.store.first_looks(game)) < positions:
+                continue
             findings, to_do = findings_of(game, self.store)
             if not to_do:
                 self.store.settle(game)

@@ -27,6 +27,7 @@ def _combined(a: Totals, b: Totals) -> Totals:
         only_moves_found=a.only_moves_found + b.only_moves_found,
         only_moves_missed=a.only_moves_missed + b.only_moves_missed,
         seconds=b.seconds if a.seconds is None else a.seconds + (b.seconds or 0),
+        timed_moves=a.timed_moves + b.timed_moves,
     )
 
 

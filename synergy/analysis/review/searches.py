@@ -6,7 +6,7 @@ task starts from a clean hash, so that its result does not depend on which worke
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import chess
 
@@ -15,6 +15,7 @@ from synergy.analysis.review import marks
 from synergy.analysis.review.budget import LATE_LOOK_SHARE, PROBE_SHARE, first_pass_shares, second_look_share
 from synergy.analysis.review.findings import Findings
 from synergy.analysis.review.records import FirstLook, Looks, MainLine, SecondLook
+from synergy.analysis.review.votes import judged
 from synergy.analysis.verdict import Schedule, reach_verdict
 from synergy.batch import worker
 from synergy.clock import now
@@ -26,7 +27,6 @@ from synergy.options import STRATEGY
 from synergy.outcome import Absence, Outcome
 from synergy.position import Position
 from synergy.scores import PIECE_VALUES
-from synergy.voting.groups import led_by
 from synergy.voting.ranking import ranked_lines
 
 SECOND_LOOK = Schedule(0.15, (0.06, 0.14, 0.65))
@@ -66,11 +66,9 @@ async def _vote(judge: Judge, position: Position, limits: Limits) -> Outcome:
         if ballot := own if seat.number == own.seat else await judge.consult(seat, position, brief):
             ballots.append(ballot)
         else:
-            why = (
-                "cannot play Chess960" if not seat.can_follow(position) else "failed" if seat.last_fault else "no move"
-            )
+            why = seat.cannot_follow(position) or ("failed" if seat.last_fault else "no move")
             absent.append(Absence(seat.number, why))
-    decision = replace(led_by(own, ballots, "arbiter", "it judges, and the others propose"), authority=(own,))
+    decision = judged(own, ballots)
     return Outcome(
         position=position.snapshot(),
         limits=limits,
@@ -150,7 +148,7 @@ async def _second_look(
     return SecondLook(judge.seat.number, tuple(each.line for each in finalists))
 
 
-async def go_over(stretch: Stretch) -> dict[int, Looks]:
+async def _go_over(stretch: Stretch) -> dict[int, Looks]:
     game, plies, limits = stretch.game, stretch.plies, stretch.limits
     async with worker.borrowed(stretch.config) as council:
         judge = Judge(council, fresh=limits.movetime is None)
@@ -166,7 +164,11 @@ async def go_over(stretch: Stretch) -> dict[int, Looks]:
     return found
 
 
-async def look_again(doubt: Doubt) -> SecondLook:
+async def _look_again(doubt: Doubt) -> SecondLook:
     async with worker.borrowed(doubt.config) as council:
         judge = Judge(council, fresh=doubt.limits.movetime is None)
         return await _second_look(judge, doubt.game, doubt.ply, doubt.rivals, doubt.limits, LATE_LOOK_SHARE)
+
+
+async def perform(task: Stretch | Doubt) -> dict[int, Looks] | SecondLook:
+    return await (_go_over(task) if isinstance(task, Stretch) else _look_again(task))

@@ -78,6 +78,7 @@ class ReviewedGame:
             only_moves_found=only.count("found"),
             only_moves_missed=only.count("missed"),
             seconds=sum(seconds) if seconds else None,
+            timed_moves=len(seconds),
         )
 
     def phase_starts(self) -> dict[Phase, int]:

@@ -6,6 +6,9 @@ import { endingText } from "./moves.js";
 import { totalsInBrief } from "./summary.js";
 import { MARKS, capitalised, chancesText, durationText, legendEntry, moveName, moveNumber, ownMark } from "./words.js";
 
+// As in shown.py.
+const JUDGE_RULE = "judge";
+
 const paragraph = (kind, ...content) => html("p", { class: kind }, content);
 
 const mates = (node, colour) => (colour === "white" ? /^#\d/ : /^#-/).test(node.score ?? "");
@@ -29,7 +32,7 @@ function verdict(node, game) {
   else if (game.white.synergy || game.black.synergy) said.push(`Played by ${game[parent.turn].name}.`);
   if (move.only === "missed") said.push(best ? `${best.san} was the only good move.` : "There was only one good move.");
   if (move.turning) said.push(html("b", {}, "A turning point."));
-  if (move.seconds !== undefined) said.push(html("span", { class: "quiet" }, `Took ${durationText(move.seconds)}.`));
+  if (move.seconds !== undefined) said.push(html("span", { class: "quiet took" }, `Took ${durationText(move.seconds)}.`));
   return paragraph("verdict", said.map((part) => [part, " "]));
 }
 
@@ -37,7 +40,10 @@ function verdict(node, game) {
 function voteText(voted, anchor) {
   const { rule, reason, proposals } = voted.vote, chosen = firstMove(proposals[0].line);
   const played = voted.next?.move, best = voted.best && firstMove(voted.best);
-  const said = [voted === anchor ? "The vote chose " : "For the last move, the vote chose ", html("b", {}, chosen.san), ` (${rule}: ${reason}).`];
+  const sentence = rule === JUDGE_RULE
+    ? ["the judge prefers ", html("b", {}, chosen.san), "."]
+    : ["the vote chose ", html("b", {}, chosen.san), ` (${rule}: ${reason}).`];
+  const said = [voted === anchor ? capitalised(sentence[0]) : `For the last move, ${sentence[0]}`, ...sentence.slice(1)];
   if (best && best.uci !== chosen.uci) said.push(` The judge prefers ${best.san}.`);
   const fault = played?.mark && `${played.mark === "inaccuracy" ? "an" : "a"} ${played.mark}`;
   if (played && played.uci !== chosen.uci) said.push(` The game went on with ${played.san} instead`, fault ? `, ${fault}.` : ".");
