@@ -141,7 +141,7 @@ class Council:
                 self._log = LogFile(path)
                 start_log(self._log)
         except (OSError, ValueError) as error:
-            self._tell(f"Debug Log File '{path}' cannot be written: {getattr(error, 'strerror', None) or error}")
+            self.pool.notice(f"Debug Log File '{path}' cannot be written: {getattr(error, 'strerror', None) or error}")
 
     def _open_journal(self, place: str) -> None:
         from synergy.journal import Journal  # Late: most games keep none.
@@ -150,7 +150,7 @@ class Council:
 
         def warn(text: str) -> None:
             with contextlib.suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self._tell, text)
+                loop.call_soon_threadsafe(self.pool.notice, text)
 
         if self._journal:
             self._journal.close(patience=0.05)
@@ -216,8 +216,7 @@ class Council:
         relay = next((each for each in strategies if each[options.STRATEGY] == "relay"), strategies[0])
         if (notice := self.config.idle_conditions(relay)) and notice not in self._noticed:
             self._noticed.add(notice)
-            self.health.settings.append(notice)
-            self._tell(notice)
+            self.pool.notice(notice)
 
     def _strategy(self) -> Callable[[Inquiry], Strategy]:
         name = self.pool.settings[options.STRATEGY]

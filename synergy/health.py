@@ -68,6 +68,17 @@ class Health:
             "rule_faults": [{"why": cause, "count": count} for cause, count in self.rule_faults.most_common()],
         }
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Health":
+        def counts(key: str) -> Counter[Mishap]:
+            kinds = (
+                (Mishap(int(each["seat"]), str(each["name"]), str(each["why"]), str(each["side"])), int(each["count"]))
+                for each in stored[key]
+            )
+            return Counter(dict(kinds))
+
+        return cls(counts("failures"), counts("lost_ballots"), int(stored["moves_without_ballot"]))
+
 
 def count_in(counts: Counter[Mishap], mishap: Mishap, count: int = 1) -> None:
     counts[mishap if mishap in counts or len(counts) < MOST_KINDS else mishap._replace(why="other causes")] += count

@@ -17,6 +17,7 @@ from chess.engine import Score, Wdl
 from synergy.model import Ballot
 from synergy.outcome import Outcome
 from synergy.position import playable_pv
+from synergy.scores import is_proven, mean_wdl
 
 FORMAT, VERSION = "synergy-journal", 1
 LONGEST_PV = 12
@@ -39,6 +40,14 @@ def ballot_json(ballot: Ballot) -> dict[str, Any]:
     return {"seat": ballot.seat, "move": ballot.move.uci(), **score_json(ballot.score), **about}
 
 
+def _pooled_wdl(outcome: Outcome) -> Wdl | None:
+    """The mean over the backers. A proven score is not averaged with guesses."""
+    winner = outcome.decision.winner
+    if winner.score is None or is_proven(winner.score):
+        return winner.wdl
+    return mean_wdl([wdl for ballot in outcome.lines[0].backers if (wdl := ballot.wdl)])
+
+
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
     """The record as the journal and `--json` have it. Scores are the side to move's."""
     position, limits = outcome.position, outcome.limits
@@ -52,8 +61,8 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "strategy": outcome.strategy,
         "seats": list(outcome.seats),
         **ballot_json(outcome.decision.winner),
-        "score": score_json(outcome.score),
-        "wdl": wdl_json(outcome.wdl),
+        "score": score_json(outcome.score) | {"wdl": wdl_json(outcome.wdl)},
+        "wdl": wdl_json(_pooled_wdl(outcome)),
         "rule": outcome.rule,
         "reason": outcome.reason,
         "ballots": [ballot_json(ballot) for ballot in outcome.ballots],

@@ -130,6 +130,10 @@ class Engine:
         fault = switches.get("warm_up_fault" if self.warming_up else "fault")
         warming_up, self.warming_up = self.warming_up, False
         fault = fault if fault and self.fault_once() else None
+        if "dies_of_probing" in self.habits and "fen" in self.position and "SyzygyPath" in self.values:
+            fault = "crash"
+        if "allocates_late" in self.habits and int(self.values.get("Hash", 0)) > 300:
+            fault = "crash"
         yield from self.misbehave(fault)
         if (yield from self.never_answers(words)):
             return

@@ -119,6 +119,34 @@ def test_a_stream_ends_with_the_result(config):
     assert [round(outcome.seconds, 2) for outcome in provisional] == [0.25, 0.5, 0.75] and last.seconds > 0.9
 
 
+def test_a_stream_reads_its_arguments_at_the_call(config):
+    board = chess.Board()
+    with synergy.Council(config([scripted(move="e2e4")])) as council:
+        stream = council.stream(board, DEPTH)
+        board.push_san("d4")
+        assert [outcome.move.uci() for outcome in stream] == ["e2e4"]
+        with pytest.raises(synergy.OptionError):
+            council.stream(board, strategy="unheard of")
+        for error, moves in ((TypeError, ["e7e5"]), (ValueError, [])):
+            with pytest.raises(error, match="root_moves"):
+                council.stream(board, root_moves=moves)
+        with pytest.raises(ValueError, match="finite"):
+            council.search(board, Limit(black_clock=float("nan")))
+
+
+@pytest.mark.processes
+def test_streams_with_a_limit_take_turns_and_an_endless_one_gives_way(config):
+    async def program():
+        async def count(limit):
+            return len([outcome async for outcome in council.stream(chess.Board(), limit)])
+
+        async with synergy.AsyncCouncil(config([scripted(move="e2e4", thinks=1)])) as council:
+            return await asyncio.gather(count(Limit(time=0.1)), count(None), count(Limit(time=0.1)))
+
+    first, endless, last = asyncio.run(program())
+    assert first >= 1 and endless == 0 and last >= 1
+
+
 def test_both_forms_work_inside_a_running_loop(config):
     async def notebook():
         with synergy.Council(config(VOTERS)) as blocking:

@@ -208,6 +208,31 @@ def test_a_hash_that_kills_is_lowered_before_readyok(council, strategy):
     assert not mentions(gui.search(), "failed") and gui.move() == "g2g4"
 
 
+def test_tables_that_kill_only_when_probed_are_given_up_within_the_move(council, tmp_path):
+    gui = council(scripted(move="a1a2", habits="dies_of_probing"), SyzygyPath=str(tmp_path))
+    lines = gui.search("go wtime 60000 btime 60000", "fen 8/8/8/4k3/8/8/8/R3K3 w - - 0 1")
+    assert lines[-1] == "bestmove a1a2" and mentions(lines, "died of SyzygyPath") and not mentions(lines, "fallback")
+
+
+def test_a_hash_that_kills_at_the_first_search_does_not_cost_the_tables(council, tmp_path):
+    seat = scripted(habits="allocates_late", declares="Hash:spin default 1 min 1 max 4096")
+    gui = council(seat, SyzygyPath=str(tmp_path), Hash=1024)
+    assert mentions(gui.heard, "died of Hash 1024, and plays with 256") and not mentions(gui.heard, "of SyzygyPath")
+
+
+def test_an_engine_that_only_seemed_to_obey_is_learnt_later(council):
+    gui = council(scripted(habits="ignores_searchmoves", move="d2d4", replies="a2a3:cp 50,h2h4:cp -70"))
+    assert gui.move("go depth 5 searchmoves d2d4 a2a3") == "d2d4"
+    gui.ready()
+    lines = gui.search("go depth 5 searchmoves a2a3 h2h4")
+    assert field(lines[-1], "bestmove") == "h2h4" and not mentions(lines, "fallback")
+
+
+def test_multipv_does_not_mix_the_scouts_into_the_arbiters_score(council):
+    scout, arbiter = scripted(move="e2e4", score="cp -600"), scripted(move="e2e4", score="cp 40")
+    assert field(scored(council(scout, arbiter, Strategy="arbiter", MultiPV=2).search())[-1], "score", 2) == "cp 40"
+
+
 def test_a_setting_is_not_blamed_for_another_fault(council, tmp_path):
     gui = council(SOUND, scripted(warm_up_fault="crash"), SyzygyPath=str(tmp_path))
     assert mentions(gui.during(30) + gui.heard, "keeps failing") and not mentions(gui.heard, "died of")
@@ -268,5 +293,5 @@ def test_the_score_is_the_councils_and_the_journal_keeps_both(council, tmp_path)
     gui.close()
     assert field(line, "score", 2) == "cp 158" and field(line, "wdl", 3).endswith(" 0")
     entry = json.loads(lines_of(tmp_path / "j.jsonl")[0])
-    assert (entry["cp"], entry["score"]["cp"], entry["wdl"][2]) == (-900, 158, 0)
+    assert (entry["cp"], entry["score"]["cp"], entry["score"]["wdl"][2], entry["wdl"][2]) == (-900, 158, 0, 125)
     assert entry["opponent"] == {"name": "A. Player", "title": "GM", "elo": 2800, "computer": False}

@@ -36,6 +36,21 @@ def test_moves_with_no_ballot_are_counted_for_a_match(config, tmp_path):
     council, opponent = config([scripted(fault="crash")]), executable(tmp_path / "sound")
     result = run_json("match", council, opponent, "--games", 2, "--pgn", "m.pgn", *short_games())
     assert result["moves_without_ballot"] == 2 and result["failures"][0]["side"] == result["a"]["name"]
+    resumed = run_json("match", council, opponent, "--games", 2, "--pgn", "m.pgn", "--html", "m.html", *short_games())
+    assert (resumed["moves_without_ballot"], resumed["failures"]) == (2, result["failures"])
+    assert "exited with code 3" in (tmp_path / "m.html").read_text()
+
+
+def test_a_seat_that_is_always_late_is_named(config, tmp_path):
+    council = config([scripted(), scripted(fault="slow", delay=0.6)], options={"Threads": 2})
+    result = run_json("match", council, executable(tmp_path / "e"), "--games", 2, "--tc", "1+0.02", *short_games())
+    assert {(each["seat"], each["why"]) for each in result["lost_ballots"]} == {(2, "late")}
+
+
+def test_a_command_tells_of_a_book_and_a_log_that_do_not_work(config, tmp_path):
+    council = config([scripted()], options={"OwnBook": True, "Book File": "no.bin", "Debug Log File": "no/such/log"})
+    result = run_json("match", council, executable(tmp_path / "e"), "--games", 2, "--nodes", 900, *short_games())
+    assert mentions(result["settings_not_applied"], "no.bin") and mentions(result["settings_not_applied"], "Debug Log")
 
 
 def test_a_crash_is_no_finished_position(tmp_path):

@@ -131,7 +131,7 @@ def test_a_seat_that_failed_often_is_still_waited_for_when_it_is_the_only_one(co
     assert gui.until("bestmove")[-1] == "bestmove g2g4"
 
 
-def test_a_late_arbiters_deep_line_beats_a_glance(council):
+def test_a_late_arbiters_deep_line_beats_a_scouts_short_search(council):
     late = scripted(move="d2d4", fault="ignores_stop", info="info depth 25 score cp 9 nodes 900000 pv d2d4")
     assert council(SOUND, late, Strategy="arbiter").move("go movetime 600") == "d2d4"
 

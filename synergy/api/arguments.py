@@ -43,7 +43,12 @@ def read_request(
     """With no `limit`, the search lasts until it is stopped."""
     position = _position(board)
     limits = Limits(infinite=True) if limit is None else _limits(limit, board.turn)
-    moves = {move: position.move(move.uci()) for move in root_moves or ()}
+    given = [] if root_moves is None else list(root_moves)
+    if not all(isinstance(move, chess.Move) for move in given):
+        raise TypeError("root_moves must hold chess.Move objects, such as board.parse_san('e4')")
+    if root_moves is not None and not given:
+        raise ValueError("root_moves is empty. Leave it out to search every move")
+    moves = {move: position.move(move.uci()) for move in given}
     if illegal := [move.uci() for move, legal in moves.items() if legal is None]:
         raise PositionError(f"illegal root_moves in {board.fen()}: {' '.join(illegal)}")
     limits = replace(limits, searchmoves=tuple(filter(None, moves.values())))
@@ -70,6 +75,8 @@ def _limits(limit: chess.engine.Limit, turn: chess.Color) -> Limits:
         if (value := getattr(limit, name)) is not None and not (math.isfinite(value) and value > 0):
             raise ValueError(f"the limit's {name} must be above 0, not {value}")
     clock, increment = (limit.white_clock, limit.white_inc) if turn else (limit.black_clock, limit.black_inc)
+    if not all(math.isfinite(seconds or 0) for seconds in (clock, increment)):
+        raise ValueError(f"the limit's clock and increment must be finite, not {clock} and {increment}")
     depth, nodes, mate = (count and math.ceil(count) for count in (limit.depth, limit.nodes, limit.mate))
     limits = Limits(clock, increment or 0, limit.remaining_moves, limit.time, depth, nodes, mate)
     if not (limits.bounded or limits.mate):

@@ -82,8 +82,10 @@ class Council(_Handle):
         root_moves: Iterable[chess.Move] | None = None,
     ) -> Generator[Outcome, None, None]:
         """Where the search stands, four times a second, and then how it ended. Leaving the loop stops it."""
+        return self._stream(read_request(self._config, board, limit, strategy, root_moves))
+
+    def _stream(self, request: Request) -> Generator[Outcome, None, None]:
         updates: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
-        request = read_request(self._config, board, limit, strategy, root_moves)
         running = background.submit(self._session.search(request, updates.put))
         running.add_done_callback(lambda _: updates.put(None))
         try:
@@ -126,7 +128,7 @@ class AsyncCouncil(_Handle):
         request = read_request(self._config, board, limit, strategy, root_moves)
         return await asyncio.wrap_future(background.submit(self._search(request)))
 
-    async def stream(
+    def stream(
         self,
         board: chess.Board,
         limit: chess.engine.Limit | None = None,
@@ -134,6 +136,9 @@ class AsyncCouncil(_Handle):
         strategy: str | None = None,
         root_moves: Iterable[chess.Move] | None = None,
     ) -> AsyncGenerator[Outcome, None]:
+        return self._stream(read_request(self._config, board, limit, strategy, root_moves))
+
+    async def _stream(self, request: Request) -> AsyncGenerator[Outcome, None]:
         updates: asyncio.Queue[Outcome | None] = asyncio.Queue()
         loop = asyncio.get_running_loop()
 
@@ -141,9 +146,7 @@ class AsyncCouncil(_Handle):
             with contextlib.suppress(RuntimeError):  # The caller's loop has closed.
                 loop.call_soon_threadsafe(updates.put_nowait, outcome)
 
-        running = background.submit(
-            self._session.search(read_request(self._config, board, limit, strategy, root_moves), hand_over)
-        )
+        running = background.submit(self._session.search(request, hand_over))
         running.add_done_callback(lambda _: hand_over(None))
         try:
             while outcome := await updates.get():

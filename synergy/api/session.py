@@ -10,7 +10,6 @@ from synergy.council import Council, Values
 from synergy.errors import SynergyError
 from synergy.options import STRATEGY
 from synergy.outcome import Outcome
-from synergy.seats.seat import State
 
 MOST_NOTICES = 100
 
@@ -23,7 +22,8 @@ class Session:
         self._turn = asyncio.Lock()
         self._closed = False
         self._running: asyncio.Task[Outcome] | None = None
-        self._streaming = False
+        self._endless = False
+        self._calls = 0
 
     @property
     def is_open(self) -> bool:
@@ -54,11 +54,13 @@ class Session:
 
     async def search(self, request: Request, on_update: Callable[[Outcome], None] | None = None) -> Outcome | None:
         """None for a stream that another call has ended."""
-        self._end_stream()
+        call = self._end_stream()
         async with self._turn:
             council = await self.start()
+            if request.limits.infinite and call != self._calls:
+                return None
             self._running = running = asyncio.create_task(_search(council, request, on_update))
-            self._streaming = on_update is not None
+            self._endless = request.limits.infinite
             try:
                 await asyncio.wait([running])
             finally:
@@ -67,9 +69,12 @@ class Session:
                 raise SynergyError("this council was closed in mid-search")
             return None if running.cancelled() else running.result()
 
-    def _end_stream(self) -> None:
-        if self._running and self._streaming:
+    def _end_stream(self) -> int:
+        """A stream with no limit would hold up every later call. Returns this call's number."""
+        if self._running and self._endless:
             self._running.cancel()
+        self._calls += 1
+        return self._calls
 
     async def close(self) -> None:
         self._closed = True
@@ -82,8 +87,6 @@ class Session:
 async def _search(council: Council, request: Request, on_update: Callable[[Outcome], None] | None) -> Outcome:
     position, limits, overrides = request
     if limits.clock is not None and on_update is None:
-        # A search that was cancelled may have left seats to stop.
-        await council.pool.wait_for(lambda: all(seat.state is not State.THINKING for seat in council.seats))
         if council.rules.host(str(overrides.get(STRATEGY))):
             await council.rules.loaded()  # This call may be the first to name the rule.
         outcome = await council.search(position, limits, overrides=overrides).run()

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Any
 
+from synergy.seats import process
+
 MOST_ON_WINDOWS = 61
 
 
@@ -20,6 +22,7 @@ def _begin_work(lifeline: Any) -> None:
             lifeline.recv()
         os._exit(0)  # The guard process or the job object takes the engines along.
 
+    process.enclose()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.getLogger().addHandler(logging.NullHandler())
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -39,7 +39,7 @@ def write_match_page(path: Path, result: MatchResult, progress: Progress) -> Non
         charts=[_chart(result, *subject, reach) for subject in subjects],
         crosstable=crosstable(result),
         details=[pairings_table(result), sides_table(result)],
-        remarks=[*sprt_verdicts(result), *result.caveats()],
+        remarks=[*sprt_verdicts(result), *result.caveats(), *progress.health.settings, *progress.health.sentences()],
     )
 
 

@@ -1,10 +1,13 @@
 """The match's PGN file. It is also all that a resumed match needs."""
 
 import datetime
+import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 import chess
 import chess.pgn
@@ -12,6 +15,7 @@ import chess.pgn
 from synergy.errors import SynergyError
 from synergy.formats.pgn import RawGame, game_text, raw_games
 from synergy.formats.text import append, replacing
+from synergy.health import Health
 from synergy.match.tally import WHITE_HALF_POINTS, GameResult, Tally
 from synergy.match.terms import Effort, Opening, Pairing, PlayedGame
 
@@ -45,6 +49,7 @@ class Record:
     def __init__(self, path: Path, contests: Mapping[str, Expected]) -> None:
         self.path, self._contests = path, contests
         self.tallies = {match_id: Tally() for match_id in contests}
+        self.earlier_health = Health()
         # The line of a last game that was cut off, and has been dropped.
         self.torn_at: int | None = None
         if path.exists():
@@ -86,7 +91,9 @@ class Record:
             )
         try:
             white, black = _effort(tags, "White"), _effort(tags, "Black")
-        except (KeyError, ValueError):
+            if stored := tags.get("SynergyHealth"):
+                self.earlier_health.add(Health.from_json(json.loads(unquote(stored))))
+        except (KeyError, TypeError, ValueError):
             raise self._foreign(game) from None
         number = 2 * (int(round_[1]) - 1) + int(round_[2]) - 1
         if (opening := opening_of(number)) and tags.get("SynergyOpeningId") != opening.id:
@@ -120,6 +127,9 @@ class Record:
             SynergyEngines=self._contests[pairing.match_id].digest,
             SynergyOpeningId=opening.id,
         )
+        if played.health.sentences():
+            counts = json.dumps(replace(played.health, settings=[]).as_json(), separators=(",", ":"))
+            game.headers["SynergyHealth"] = quote(counts, safe=" ,:()")
         white_to_move = start.board.turn == (len(played.moves) % 2 == 0)
         if played.termination not in ("normal", "adjudication"):
             game.headers["Forfeit"] = "White" if white_to_move else "Black"

@@ -31,7 +31,10 @@ async def play_game(pairing: Pairing) -> PlayedGame:
         worker.borrowed(white.council, white.name) as whites,
         worker.borrowed(black.council, black.name) as blacks,
     ):
-        return await Referee(pairing, Player(white.name, whites), Player(black.name, blacks)).play()
+        played = await Referee(pairing, Player(white.name, whites), Player(black.name, blacks)).play()
+        played.health.add(whites.health, white.name)
+        played.health.add(blacks.health, black.name)
+        return played
 
 
 def by_the_rules(board: chess.Board) -> Ending | None:
@@ -77,13 +80,13 @@ class Referee:
             await player.sit_down(self._position, self._sides[not colour].name)
         before = [player.cpu_seconds() for player in self._players.values()]
         ending = await self._play_moves()
-        used = [
+        white, black = [
             replace(player.effort, cpu=round(player.cpu_seconds() - start, 2))
             for player, start in zip(self._players.values(), before, strict=True)
         ]
         for colour, player in self._players.items():
             player.leave(ending[1] not in ("normal", "adjudication") and colour == self._position.board.turn)
-        return PlayedGame(*ending, tuple(self._moves), *used)
+        return PlayedGame(*ending, tuple(self._moves), white, black)
 
     async def _play_moves(self) -> Ending:
         board, sampled = self._position.board, now()

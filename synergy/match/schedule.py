@@ -30,6 +30,7 @@ def play_contests(
     path = pgn or unfinished_work(f"match-{_joined([*by_id])}", digest, ".pgn")
     with locked(path, job="" if pgn else "this match"):
         record = Record(path, expected)
+        progress.add_health(record.earlier_health)
         done = sum(tally.games + len(tally.void) for tally in record.tallies.values())
         if done:
             progress.note(f"Going on from the {done} games in {path}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from synergy.batch.resume import council_facts, fingerprint, seat_facts
 from synergy.config.records import Config, SeatConfig
+from synergy.health import Health
 from synergy.position import Position
 
 TIME_CONTROL = re.compile(r"(?:([1-9]\d{0,3})/)?(?:(\d{1,4}):)?(\d{1,6}(?:\.\d+)?)(?:\+(\d{1,6}(?:\.\d+)?))?")
@@ -140,3 +141,4 @@ class PlayedGame:
     moves: tuple[tuple[str, str], ...]
     white: Effort
     black: Effort
+    health: Health = field(default_factory=Health)

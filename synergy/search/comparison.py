@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import chess
-from chess.engine import Cp, Mate, Wdl
+from chess.engine import Cp, Mate, Score, Wdl
 
 from synergy.clock import now
 from synergy.model import Ballot, Line
@@ -25,22 +25,32 @@ class Counters(NamedTuple):
     tbhits: int
 
 
+def _ending_after(board: chess.Board, move: chess.Move) -> Score | None:
+    """The mover's score, if the move ends the game."""
+    board.push(move)
+    try:
+        if not any(board.generate_legal_moves()):
+            return Mate(1) if board.is_check() else Cp(0)
+        repeats = board.halfmove_clock >= 8 and board.is_repetition()
+        return Cp(0) if repeats or board.halfmove_clock >= 100 or board.is_insufficient_material() else None
+    finally:
+        board.pop()
+
+
 class Comparison:
     """A run of turns that stands for one. Like a turn, it has a ballot once it has ended."""
 
     def __init__(self, seat: int, position: Position, order: Order) -> None:
         self.seat, self.order = seat, order
         self.declined = False
-        self._snapshot = position.snapshot()
+        self._position, self._snapshot = position, position.snapshot()
         self._turns: list[tuple[chess.Move, Turn]] = []
         self._decided: dict[chess.Move, Line] = {}
-        self._after = {move: position.after(move) for move in order.moves}
-        for move, after in list(self._after.items()):
-            board = after.board
-            if board.is_game_over() or board.halfmove_clock >= 100 or board.is_repetition():
-                self._decided[move] = Line(Mate(1) if board.is_checkmate() else Cp(0), (move.uci(),), depth=1)
-                del self._after[move]
-        self._to_do = list(self._after)
+        for move in order.moves:
+            if (score := _ending_after(position.board, move)) is not None:
+                self._decided[move] = Line(score, (move.uci(),), depth=1)
+        self._open = [move for move in order.moves if move not in self._decided]
+        self._to_do = list(self._open)
         # A lent clock's seconds are only the most that a search may take.
         seconds = order.seconds and order.seconds / (LONGEST_THOUGHT if order.clock else 1)
         self._until = None if seconds is None else now() + seconds
@@ -52,15 +62,17 @@ class Comparison:
         """To be given to the seat, and its turn to `add`."""
         order, moment = self.order, now()
         if self._endless and not self._to_do and moment - self._pass_began > self._pass / 4 and not self.failed:
-            self._to_do, self._pass, self._pass_began = list(self._after), 2 * self._pass, moment
+            self._to_do, self._pass, self._pass_began = list(self._open), 2 * self._pass, moment
         if self.failed or (self._turns and self._until is not None and moment >= self._until):
             self._to_do = []
         if not self._to_do:
             return None
         seconds = None if self._until is None else max(self._until - moment, 0.001) / len(self._to_do)
-        nodes = order.nodes and max(order.nodes // len(self._after), 1)
+        nodes = order.nodes and max(order.nodes // len(self._open), 1)
         depth = order.depth and max(order.depth - 1, 1)
-        return self._after[self._to_do[0]], Order(self._pass if self._endless else seconds, depth, nodes)
+        # Only now, because it copies the whole game.
+        after = self._position.after(self._to_do[0])
+        return after, Order(self._pass if self._endless else seconds, depth, nodes)
 
     def add(self, turn: Turn) -> None:
         self._turns.append((self._to_do.pop(0), turn))

@@ -11,6 +11,7 @@ from itertools import islice
 
 from synergy import options
 from synergy.clock import now
+from synergy.health import Mishap, count_in
 from synergy.model import Ballot, Decision, Limits
 from synergy.outcome import Outcome
 from synergy.position import Position
@@ -99,12 +100,21 @@ class Search:
                 round_.stop(0)
         outcome = self.outcome()
         self._strategy.ended(outcome)
-        self._pool.health.moves_without_ballot += self._in_game and not self._missed and outcome.rule == "fallback"
+        if not self._missed:
+            self._count_absences(outcome)
         return outcome
+
+    def _count_absences(self, outcome: Outcome) -> None:
+        health = self._pool.health
+        health.moves_without_ballot += self._in_game and outcome.rule == "fallback"
+        for seat, why in outcome.absent:
+            # A seat counts the other two itself.
+            if why not in ("not asked", "failed", "gave no move"):
+                count_in(health.lost_ballots, Mishap(seat, outcome.seats[seat - 1], why))
 
     def _report(self, error: Exception) -> None:
         log.exception("the search failed")
-        self._pool.tell(f"internal error, please report it: {error!r}")
+        self._pool.notice(f"internal error, please report it: {error!r}")
 
     async def _take(self, step: Step) -> None:
         match step:
@@ -146,7 +156,7 @@ class Search:
         try:
             move = book_move(file, self._board, limits.searchmoves)
         except BookError as error:
-            self._pool.tell(str(error))
+            self._pool.notice(str(error))
             return None
         if move is None:
             return None

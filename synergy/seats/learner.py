@@ -27,13 +27,18 @@ class Learner:
         if id_name != self._name:
             self._name, self.habits = id_name, habits_of(id_name)
 
+    @property
+    def _unlisted(self) -> bool:
+        return habits_of(self._name or "") == Habits()
+
     def _on_trial(self, order: Order) -> bool:
         return bool(order.moves) and self.habits.searchmoves is SearchMoves.UNTRIED
 
     def answered(self, turn: Turn) -> None:
         if self._on_trial(turn.order) and turn.ballot():
             self._obeyed_for = turn.position.board.turn
-        elif self._on_trial(turn.order):
+        elif self._on_trial(turn.order) or (turn.order.moves and self._unlisted and not turn.ballot()):
+            # It may have passed the trial only because its own choice was among the moves.
             self.habits = replace(self.habits, searchmoves=SearchMoves.IGNORES)
 
     def failed(self, order: Order, hung: bool) -> str:
@@ -41,7 +46,7 @@ class Learner:
         if self._on_trial(order):
             self.habits = replace(self.habits, searchmoves=SearchMoves.REFUSES)
             return ". It is not sent `searchmoves` again"
-        if hung and order.nodes_for(self.habits) and habits_of(self._name or "") == Habits():
+        if hung and order.nodes_for(self.habits) and self._unlisted:
             self.habits = replace(self.habits, most_nodes=0)
             return ". It is not sent `nodes` again"
         return ""

@@ -36,6 +36,12 @@ class SeatPool:
     def arbiter(self) -> Seat:
         return self.seats[-1]
 
+    def notice(self, text: str) -> None:
+        """Of something that did not take effect. A command has it from the health, and a GUI at once."""
+        if text not in self.health.settings:
+            self.health.settings.append(text)
+        self.tell(text)
+
     def arbiter_first(self) -> list[Seat]:
         return [self.arbiter, *self.seats[:-1]] if self.seats else []
 

@@ -55,6 +55,10 @@ class Preparation:
         suspects, self._suspects = self._suspects, []
         return self.reductions.reduce(suspects, self._certain)
 
+    def give_up_tables(self) -> bool:
+        """False if the engine has none."""
+        return self.reductions.reduce([name for name in self.applied if name_key(name) == TABLES], certain=True)
+
     async def run(self, link: Link, habits: Habits) -> None:
         while self.tasks:
             if self._resend:

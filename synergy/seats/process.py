@@ -3,8 +3,8 @@
 import sys
 
 if sys.platform == "win32":
-    from synergy.seats.process_windows import adopt, kill_tree, prepare, spawn_options
+    from synergy.seats.process_windows import adopt, enclose, kill_tree, prepare, spawn_options
 else:
-    from synergy.seats.process_posix import adopt, kill_tree, prepare, spawn_options
+    from synergy.seats.process_posix import adopt, enclose, kill_tree, prepare, spawn_options
 
-__all__ = ["adopt", "kill_tree", "prepare", "spawn_options"]
+__all__ = ["adopt", "enclose", "kill_tree", "prepare", "spawn_options"]

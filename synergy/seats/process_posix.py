@@ -42,6 +42,10 @@ def _tell_guard() -> None:
         os.write(_guard_pipe(), " ".join(map(str, _groups)).encode() + b"\n")
 
 
+def enclose() -> None:
+    """Each engine is born in a group of its own, so there is nothing to do."""
+
+
 def prepare() -> None:
     with _lock:
         _guard_pipe()

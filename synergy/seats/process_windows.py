@@ -45,10 +45,16 @@ def _job_around(process: wintypes.HANDLE) -> wintypes.HANDLE:
     return job
 
 
+def enclose() -> None:
+    """Children are born into our own job, so none can slip out before it is adopted.
+
+    Only for a process that starts nothing but engines: it would take a browser or a user's own program along.
+    """
+    _job_around(wintypes.HANDLE(kernel32.GetCurrentProcess()))
+
+
 @functools.cache
 def prepare() -> None:
-    """Children are born into our own job, so none can slip out before it is adopted."""
-    _job_around(wintypes.HANDLE(kernel32.GetCurrentProcess()))
     # Inherited: a crashed engine must exit, not wait behind a dialog.
     kernel32.SetErrorMode(NO_ERROR_DIALOGS)
 

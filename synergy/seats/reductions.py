@@ -21,6 +21,8 @@ class Reductions:
     def __init__(self) -> None:
         self._asked: Mapping[str, Value] = {}
         self._replaced: dict[tuple[str, Value], Value | None] = {}
+        # Tables that were given up on a guess, beside a hash that may be the true cause.
+        self._guessed: tuple[str, Value] | None = None
 
     def applied_to(self, asked: Mapping[str, Value]) -> dict[str, Value]:
         self._asked = asked
@@ -33,8 +35,11 @@ class Reductions:
         risky = {name_key(name): name for name in suspects if name in values and is_risky(name, values[name])}
         if name := risky.get(TABLES):
             self._replaced[name, self._asked[name]] = None
+            self._guessed = None if certain else (name, self._asked[name])
         elif (name := risky.get(HASH)) and (certain or int(values[name]) > MODEST_HASH):
             self._replaced[name, self._asked[name]] = min(max(int(values[name]) // 4, 1), LARGEST_RETRY)
+            if self._guessed:
+                self._replaced.pop(self._guessed, None)
         else:
             return False
         return True

@@ -33,6 +33,8 @@ PATIENCE_AT_START, PATIENCE_LATER = 10.0, 4.0
 PREPARE_LIMIT = 90.0
 # Megabytes of hash in a second.
 SLOWEST_CLEARING = 100
+# With no more men on the board, a search may reach the tablebases.
+MEN_NEAR_TABLES = 14
 HUNG = "hung, or ignored `stop`"
 
 
@@ -50,6 +52,7 @@ class Host(Protocol):
 
     def changed(self) -> None: ...
     def tell(self, text: str) -> None: ...
+    def notice(self, text: str) -> None: ...
     def restart_wait(self) -> float: ...
 
 
@@ -217,18 +220,18 @@ class Seat:
         """Of a setting that did not take effect. Once is enough."""
         if text not in self.notices:
             self.notices.append(text)
-            self._host.health.settings.append(text)
-            self._host.tell(text)
+            self._host.notice(text)
 
     def think(self, position: Position, order: Order, go: str | None = None) -> Turn:
         """Start a search on a ready seat. `go` replaces the order's own command."""
         assert self.link is not None and self.state is State.READY
+        chess960 = self._preparation.chess960
+        go = go or order.command(position.board, chess960, self.habits)
         self.state = State.THINKING
         turn = self._turn = Turn(self.link, position, order, self._turn_ended, self.number, self.config.calibration)
-        chess960 = self._preparation.chess960
         if order.nodes and not order.nodes_for(self.habits):
             turn.stop_at(order.nodes, lambda: self.stop(turn))
-        turn.begin(go or order.command(position.board, chess960, self.habits), chess960)
+        turn.begin(go, chess960)
         return turn
 
     def stop(self, turn: Turn) -> None:
@@ -257,6 +260,9 @@ class Seat:
         self._host.changed()
 
     def _fail(self, fault: str, turn: Turn | None = None) -> None:
+        # Twice running, as with a damaged table. The warm-up probes none.
+        in_endgame = self._turn is not None and self._turn.position.board.occupied.bit_count() <= MEN_NEAR_TABLES
+        tables_dropped = in_endgame and self.failures > 0 and fault != HUNG and self._preparation.give_up_tables()
         if turn := turn or self._turn:
             fault += self._learner.failed(turn.order, hung=fault == HUNG)
         if link := self._release():
@@ -273,7 +279,9 @@ class Seat:
         if fault != self.last_fault:
             self._host.tell(f"{self.label} {fault}")
         self.last_fault = fault
-        if self.failures <= len(RESTART_DELAYS):
+        if tables_dropped:
+            self._prepare(0)
+        elif self.failures <= len(RESTART_DELAYS):
             self.state = State.BACKING_OFF
             self._timer = asyncio.get_running_loop().call_later(RESTART_DELAYS[self.failures - 1], self._restart)
         else:

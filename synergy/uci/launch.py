@@ -14,6 +14,7 @@ from synergy.config.records import Config
 from synergy.errors import ConfigError
 from synergy.logfile import start_log
 from synergy.options import Option, Value
+from synergy.seats import process
 from synergy.seats.spawn import start_early
 
 
@@ -46,6 +47,7 @@ def serve(launch: Launch) -> None:
         gc.enable()
         await serve_pipes(launch, config, fault)
 
+    process.enclose()
     logging.raiseExceptions = False
     logging.getLogger().addHandler(logging.NullHandler())
     if launch.verbose:

@@ -38,11 +38,12 @@ def _variation(group: Group, board: chess.Board) -> Variation:
 
 def _ranked_groups(decision: Decision, ballots: Sequence[Ballot], count: int) -> list[Group]:
     """Up to `count` moves, each as the ballots that score it. The decision leads."""
-    if decision.authority and (count == 1 or decision.authority[0].alternatives):
-        ballots = decision.authority
-    first = [decision.winner, *(other for other in backers(decision.move, ballots) if other is not decision.winner)]
+    trusted = backers(decision.move, decision.authority or ballots)
+    first = [decision.winner, *(other for other in trusted if other is not decision.winner)]
     if count == 1:
         return [first]
+    if decision.authority and decision.authority[0].alternatives:
+        ballots = decision.authority
     # A seat gives its first choice 1 point, its second 1/2, and so on.
     points = {
         (ballot.seat, choice.move): 1 / place
