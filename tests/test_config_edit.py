@@ -116,6 +116,7 @@ def test_any_order_and_name_is_read_back(file, order, name):
         (ROOT / "config" / "synergy.example.yaml").read_text(),
         '{"seats": ["a", {"command": "b"}], "options": {"Hash": 5}}',
         "---\nseats:\n- a  # one\n-   b\noptions:\n",
+        "seats:\n- a\n- - b  # one\n  - --fast  # two\n",
         "seats: [a,  # one\n  # none\n  b]  # two\n",
         "SEATS:\n    -   # one\n        Command: a\n    - &same b\n    - *same\n",
     ],

@@ -112,6 +112,7 @@ def test_a_councils_name_is_a_new_plain_file_name(client, file, name):
 
 def test_a_deleted_council_leaves_a_copy_and_the_main_one_stays(client, file):
     save(client, opened(client)["draft"], "second")
+    assert client.post("/council/delete", json="").status_code == 400
     assert client.post("/council/delete", json="second").json() == str(file.with_name("second.yaml.bak"))
     assert client.post("/council/delete", json="synergy").status_code == 400
     assert opened(client)["names"] == ["synergy"]

@@ -59,6 +59,8 @@ class Councils:
     def remove(self, name: str) -> Path:
         """Returns the copy that is kept."""
         path = self.path(name)
+        if not name:
+            raise ConfigError("no council was named. Choose one.")
         if path == self._main:
             raise ConfigError(f"'{self.main}' is the main council, which cannot be deleted. Change its seats instead.")
         kept = back_up(path)

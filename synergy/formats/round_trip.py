@@ -82,8 +82,13 @@ def _seats(node: Any, old: Any, wanted: Any, origins: Sequence[int | None]) -> A
     seats.ca.comment = node.ca.comment
     for index, (seat, origin) in enumerate(zip(wanted, origins, strict=True)):
         seats.append(_new(seat) if origin is None else _value(node[origin], old[origin], seat))
-        if origin is not None and (comment := node.ca.items.get(origin)):
-            if isinstance(seat, dict) and not isinstance(old[origin], dict):
+        if origin is None:
+            continue
+        was_short = isinstance(seat, dict) and not isinstance(old[origin], dict)
+        if was_short and seat["command"] == old[origin]:
+            seats[index]["command"] = node[origin]
+        if comment := node.ca.items.get(origin):
+            if was_short:
                 seats[index].ca.items["command"] = [None, None, comment[0], None]
             else:
                 seats.ca.items[index] = comment

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
@@ -50,7 +50,7 @@ def make_app(site: Site, port: int, token: str) -> ASGIApp:
     routes = [route for screen in SCREENS for route in screen.routes]
     app = Starlette(
         routes=[*routes, *(_static_route(prefix, folder) for prefix, folder in STATIC.items())],
-        exception_handlers=dict.fromkeys((SynergyError, OSError, HTTPException, Exception), failure),
+        exception_handlers=dict.fromkeys((SynergyError, OSError, HTTPException, ClientDisconnect, Exception), failure),
         lifespan=lifespan,
     )
     app.state.site = site

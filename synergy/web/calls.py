@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from synergy.errors import SynergyError
@@ -65,6 +65,8 @@ async def failure(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         unknown = error.status_code == 404 and error.detail == "Not Found"
         status, text = error.status_code, "There is no such page. Choose one above." if unknown else error.detail
+    elif isinstance(error, ClientDisconnect):
+        return Response(status_code=400)
     else:
         status, text = 400 if isinstance(error, SynergyError | OSError) else 500, sentence(error)
     if "text/html" in request.headers.get("accept", ""):

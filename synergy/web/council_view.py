@@ -48,6 +48,7 @@ def council_json(file: ConfigFile) -> Json:
     own = {rule.name: About(rule.name, f"Your own rule, in {rule.path.name}.") for rule in config.rules}
     return {
         "path": str(file.path),
+        "engines_folder": str(places.engines_folder()),
         "saved": file.is_saved,
         "unreadable": bool(warnings),
         "warnings": [*warnings, *map(sentence, filter(None, (*config.notes, idle)))],
@@ -95,7 +96,6 @@ def engines_json() -> Json:
     with contextlib.suppress(SynergyError):
         best = [offer.engine.key for offer in plan.choose((), engines, machine, folder).first_choices]
     return {
-        "folder": str(folder),
         "found": [*found, *(engine(path, why) for path, why in left_out.items())],
         "usual": usual,
         "catalogue": [
@@ -143,9 +143,16 @@ def _checkup_json(number: int, checkup: Checkup, path: Path) -> Json:
     return {
         "facts": list(filter(None, facts)),
         "details": details,
-        "warnings": list(map(sentence, seat_warnings(number, checkup))),
+        "warnings": [sentence(_unnumbered(text, number, checkup)) for text in seat_warnings(number, checkup)],
         "faults": [_fault(fault, checkup, path) for fault in checkup.faults],
     }
+
+
+def _unnumbered(text: str, number: int, checkup: Checkup) -> str:
+    """It stands beside its seat, which may be moved."""
+    for name in (checkup.engine, checkup.config.name):
+        text = text.replace(f"seat {number} ({name})", "this engine")
+    return text
 
 
 def _fault(fault: str, checkup: Checkup, path: Path) -> str:

@@ -2,7 +2,7 @@
 import { fill, html } from "/shared/dom.js";
 import { byId, call, keepingFocus, listen, tell } from "../ui.js";
 import { browse } from "./browser.js";
-import { arbiter, changed, council, describe, isDirty, onChange, open, seatFor, setSeats } from "./model.js";
+import { arbiter, changed, council, describe, isDirty, onChange, open, seatFor, setSeats, shortPath } from "./model.js";
 
 const MOST_SEATS = Number(byId("screen").dataset.most);
 let engines = { found: [], usual: [], catalogue: [], installing: false };
@@ -29,7 +29,7 @@ function foundRow(engine, at) {
       html("div", { class: "row" }, html("b", {}, engine.name),
         count > 0 && html("span", { class: "tag quiet" }, count === 1 ? "1 seat" : `${count} seats`),
         engine.remark && html("span", { class: "tag mistake" }, engine.remark)),
-      html("div", { class: "hint path", title: engine.path }, engine.path)),
+      html("div", { class: "hint path", title: engine.path }, shortPath(engine.path))),
     html("button", { id: `found-${at}`, "aria-label": `Add a seat for ${engine.name}`, click: () => seat(engine) }, "Add a seat"));
 }
 
@@ -47,7 +47,7 @@ function show() {
   if (first && !byId("screen").classList.contains("first")) byId("more").open = true;
   byId("screen").classList.toggle("first", first);
   keepingFocus(() => {
-    const none = html("li", { class: "hint" }, `None was found. Install some below, or put yours in ${engines.folder}`);
+    const none = html("li", { class: "hint" }, `None was found. Install some below, or put yours in ${council.file.engines_folder}`);
     fill(byId("found"), engines.found.length ? engines.found.map(foundRow) : none);
     fill(byId("catalogue"), engines.catalogue.map(offerRow));
   });

@@ -13,6 +13,12 @@ export const arbiter = () => council.seats.findLast((seat) => seat.in_use);
 export const isDirty = () => JSON.stringify(draft()) !== savedAs;
 export const onChange = (listener) => listeners.push(listener);
 
+/** From Synergy's own folder on, so that the end of the path stays in sight. */
+export function shortPath(path) {
+  const folder = council.file.engines_folder;
+  return path.startsWith(folder) && "/\\".includes(path[folder.length]) ? `engines${path.slice(folder.length)}` : path;
+}
+
 export function strategy() {
   return council.file.strategies.find(({ name }) => sameKey(name, council.options.Strategy || "synergy"))?.name;
 }

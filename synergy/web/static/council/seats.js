@@ -1,7 +1,7 @@
 // The list of seats, with what the check found beside each.
 import { fill, html, svg } from "/shared/dom.js";
 import { busy, byId, call, keepingFocus, listen } from "../ui.js";
-import { arbiter, changed, council, draft, nameOf, onChange, setSeats, strategy } from "./model.js";
+import { arbiter, changed, council, draft, nameOf, onChange, setSeats, shortPath, strategy } from "./model.js";
 import { conditionsInWords, editSeat } from "./seat-form.js";
 
 const ICONS = { up: "M4 10l4-4 4 4", down: "M4 6l4 4 4-4", remove: "M4 4l8 8M12 4l-8 8" };
@@ -72,7 +72,7 @@ function row(seat, at) {
     html("span", { class: "place" }, at + 1),
     html("div", { class: "who" },
       html("div", { class: "row" }, html("input", { ...input, spellcheck: false, autocomplete: "off", input: rename }), tags(seat)),
-      html("div", { class: "hint path", title: seat.about.command }, seat.about.command)),
+      html("div", { class: "hint path", title: seat.about.command }, shortPath(seat.about.command))),
     html("div", { class: "actions" },
       seat !== arbiter() && html("button", { class: "plain promote", "aria-label": `Make arbiter: ${name}`, click: promote }, "Make arbiter"),
       html("button", { id: `${id}-settings`, class: "plain settings", "aria-label": `Settings of ${name}`, click: () => editSeat(seat) }, "Settings"),
