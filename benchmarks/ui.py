@@ -99,7 +99,9 @@ def new_line() -> None:
         browser.execute_script(WATCH_SCORES)
         time.sleep(38)
         delays = [(seen - printed) % ticking_seat.PERIOD for printed, seen in browser.execute_script("return painted")]
-    print(f"a new line on screen: median {statistics.median(delays):.0f} ms, at worst {max(delays)} ms, of {len(delays)}")
+    print(
+        f"a new line on screen: median {statistics.median(delays):.0f} ms, at worst {max(delays)} ms, of {len(delays)}"
+    )
 
 
 def analysing() -> None:
