@@ -69,8 +69,10 @@ def test_a_move_that_dropped_out_comes_back_when_the_others_collapse(monkeypatch
     [
         ("stockfish toga2 glaurung", [1, 3, 2]),
         ("velvet stockfish mystery ethereal-chess", [2, 1, 4, 3]),
-        ("toga2 stockfish mystery", [3, 2, 1]),
-        ("stockfish velvet velvet", [3, 2, 1]),
+        ("toga2 stockfish-15 mystery", [3, 2, 1]),
+        ("stockfish-lite velvet velvet", [3, 2, 1]),
+        ("stockfish-17 velvet stockfish-18 patricia", [3, 1, 4, 2]),
+        ("stockfish-18 stockfish", [2, 1]),
         ("mystery toga2", [2, 1]),
     ],
 )

@@ -102,15 +102,19 @@ def _preference(path: Path) -> tuple[bool, float, float]:
 def judging_order(seats: Sequence[SeatConfig]) -> list[int]:
     """Indexes, the seat to trust most first.
 
-    That is the arbiter, unless it is known to be old or weak and another seat is known to be strong.
+    That is a recent Stockfish. Without one it is the arbiter, unless that is known to be old or weak and another seat
+    is known to be strong.
     """
 
     def rank(index: int) -> tuple[int, object, bool]:
         program = Path(seats[index].command[0])
         is_weak, is_voter = OLD_OR_WEAK.match(program.name.lower()), index < len(seats) - 1
+        reduced, place, _ = preference = _preference(program)
+        if place == 0 and not reduced:
+            return 0, (is_voter, preference), is_voter
         if not is_weak and seats[index].identity == seats[-1].identity:
-            return 0, (), is_voter
-        return (1, _preference(program), is_voter) if family(program) and not is_weak else (2, (), is_voter)
+            return 1, (), is_voter
+        return (2, preference, is_voter) if family(program) and not is_weak else (3, (), is_voter)
 
     return sorted(range(len(seats)), key=rank)
 
