@@ -1,5 +1,6 @@
 """A review's marks, what it says of a game, and how it behaves as a long job."""
 
+import functools
 import io
 import json
 import re
@@ -21,6 +22,7 @@ from synergy.model import Limits
 from synergy.progress import Progress
 from tests.opinions import give_opinions, seats
 from tests.support import run, run_json, scripted, stockfish, write_config
+from tests.test_writing import room_for
 
 GAME = "1. e4 e5 2. Nf3 f6 3. Nxe5 Qe7 4. Nf3 d5 *"
 PLAYED = GAME.replace(".", " ").split()[:-1]
@@ -268,6 +270,23 @@ def test_a_second_copy_is_refused(job):
             job(Progress())
 
     assert job(progress := Meddler(1, second_copy)).games == 1 and progress.left < 0
+
+
+@pytest.mark.parametrize(("room", "named", "resumes"), [(2000, ".sqlite", False), (60_000, "out.html", True)])
+def test_a_full_disk_names_the_file_and_the_same_review_goes_on(review, tmp_path, room, named, resumes):
+    (tmp_path / "out.pgn").write_text("mine")
+    with room_for(room):
+        said = review("1. e4 *", "--html", "out.html", how=functools.partial(run, code=1)).stderr
+    assert named in said and "Free some space" in said and written(tmp_path) == "mine"
+    assert ("Going on from 2 of 2" in review("1. e4 *", "--html", "out.html", how=run).stderr) == resumes
+    assert "[%eval" in written(tmp_path) and not list(tmp_path.glob("*.part"))
+
+
+def test_a_game_past_a_limit_is_named_and_copied(review, tmp_path):
+    nested = "1. e4 " + "(1. e4 " * 3000 + ")" * 3000 + " *"
+    result = review(f"{nested}\n\n1. d4 *")
+    assert result["not_reviewed"] == 1 and "limit of 200" in result["warnings"][0]
+    assert written(tmp_path).startswith(nested) and "d4 { [%eval" in written(tmp_path)
 
 
 def test_a_very_long_name(config, tmp_path):
