@@ -8,12 +8,31 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from typing import Any
 
 from synergy.seats import process
 
 MOST_ON_WINDOWS = 61
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, *arguments: Any, **named: Any) -> Future[Any]:
+        """A worker is started here, and inherits the mask. Or a Ctrl-C during its imports would print a traceback."""
+        with _interrupts_held():
+            return super().submit(*arguments, **named)
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin_work(lifeline: Any) -> None:
@@ -34,7 +53,7 @@ def local_executor(jobs: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     lifeline, our_end = context.Pipe(duplex=False)
     count = min(jobs, MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-    executor = ProcessPoolExecutor(count, context, _begin_work, (lifeline,))
+    executor = _Pool(count, context, _begin_work, (lifeline,))
     try:
         yield executor
     finally:
