@@ -27,6 +27,10 @@ class Progress:
     def warn(self, text: str) -> None:
         """Something that failed or was left out."""
 
+    def worded(self, text: str) -> str:
+        """A warning as this front end puts it, for a result that repeats it."""
+        return text
+
     def begin(self, label: str, total: int, done: int = 0) -> None:
         self.label, self.total, self.done = label, total, done
         self.advance(0)

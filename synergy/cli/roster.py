@@ -12,9 +12,7 @@ from synergy.cli import flags, terminal
 from synergy.config import discovery
 from synergy.formats.config_text import write_config
 from synergy.match.terms import TimeControl
-from synergy.similarity.roster import Tryout, choose_roster
-
-SMALLEST_VOTE = 3
+from synergy.similarity.roster import CONTROL, GAMES, POSITIONS, SMALLEST_VOTE, WITHIN, Tryout, choose_roster
 
 
 @click.command()
@@ -23,16 +21,16 @@ SMALLEST_VOTE = 3
 @click.option(
     "--within",
     type=click.IntRange(min=0),
-    default=200,
+    default=WITHIN,
     show_default=True,
     help="How many Elo a seat may lie below the arbiter.",
 )
-@click.option("--games", type=click.IntRange(min=2), default=30, show_default=True, help="For each engine.")
-@click.option("--tc", type=TimeControl.parse, metavar="CLOCK", default="2+0.02", show_default=True)
+@click.option("--games", type=click.IntRange(min=2), default=GAMES, show_default=True, help="For each engine.")
+@click.option("--tc", type=TimeControl.parse, metavar="CLOCK", default=CONTROL, show_default=True)
 @click.option(
     "--count",
     type=click.IntRange(min=20),
-    default=300,
+    default=POSITIONS,
     show_default=True,
     help="Positions on which opinions are compared.",
 )

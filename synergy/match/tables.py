@@ -24,13 +24,16 @@ def _elo(score: Score) -> list[str]:
     return [f"{round(score.elo.value):+d}", score.elo.range]
 
 
+def _forfeits(score: Score) -> str:
+    return ", ".join(f"{cause} {score.forfeits[cause]}" for cause in FORFEITS.values() if score.forfeits[cause])
+
+
 def sides_table(result: MatchResult) -> Table:
     rows = []
     for entrant in result.entrants:
         got, score = entrant.equipment, result.score(entrant)
-        forfeits = ", ".join(f"{cause} {score.forfeits[cause]}" for cause in FORFEITS.values() if score.forfeits[cause])
         amounts = str(got.threads), str(got.hash or "not set"), str(entrant.side.nodes or "-")
-        rows.append([entrant.label, entrant.name, *amounts, f"{score.effort.cpu:.1f}", forfeits or "none"])
+        rows.append([entrant.label, entrant.name, *amounts, f"{score.effort.cpu:.1f}", _forfeits(score) or "none"])
     return Table("Sides", ["", "Side", ">Threads", ">Hash", ">Nodes", ">CPU seconds", "Forfeits"], rows)
 
 
@@ -65,19 +68,23 @@ def pairings_table(result: MatchResult) -> Table:
     return Table("Pairings", headings, rows, note)
 
 
-def verdict(score: Score) -> str:
-    """Of a match between two sides."""
+def conclusion(score: Score, a: str = "A", b: str = "B") -> str:
+    """Of a match between two sides, from A's score."""
     elo, pairs = score.elo, score.pairs
     if not any(pairs):
         return "No pair of games has ended."
     if elo.value is None:
-        return f"{'A' if pairs[-1] else 'B'} won both games of every pair. No Elo can be given until it drops a point."
-    figure = f"Elo of A: {elo.value:+.0f} (95% range: {elo.range})."
+        return f"{a if pairs[-1] else b} won both games of every pair. No Elo can be given until it drops a point."
     if elo.low is not None and elo.low > 0:
-        return f"{figure} A is shown to be stronger."
+        return f"{a} is shown to be stronger."
     if elo.high is not None and elo.high < 0:
-        return f"{figure} B is shown to be stronger."
-    return f"{figure} Neither is shown to be stronger; more games would narrow the range."
+        return f"{b} is shown to be stronger."
+    return "Neither is shown to be stronger; more games would narrow the range."
+
+
+def forfeits(result: MatchResult) -> list[str]:
+    causes = {entrant.name: _forfeits(result.score(entrant)) for entrant in result.entrants}
+    return [f"Games that {name} forfeited, by cause: {text}." for name, text in causes.items() if text]
 
 
 def sprt_verdicts(result: MatchResult) -> list[str]:

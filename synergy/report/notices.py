@@ -14,7 +14,7 @@ class Notices:
     def add(self, text: str) -> None:
         self._progress.warn(text)
         self.count += 1
-        self._kept += [text] if self.count <= MOST_KEPT else []
+        self._kept += [self._progress.worded(text)] if self.count <= MOST_KEPT else []
 
     def for_page(self) -> list[str]:
         return self._kept + ([f"and {self.count - MOST_KEPT} more"] if self.count > MOST_KEPT else [])

@@ -9,6 +9,7 @@ import yaml
 
 from synergy.config.document import Document
 from synergy.config.reader import read_config
+from synergy.config.records import SeatConfig
 from synergy.errors import ConfigError, SynergyError
 from synergy.formats.text import back_up, derived_name, replacing, writing_to
 
@@ -58,6 +59,15 @@ def _with_calibration(text: str, index: int, factor: float) -> str:
     if simple:
         return _line_after(text, simple[-1], first.column, entry)
     return f"{text[: first.index]}{entry}\n{' ' * first.column}{text[first.index :]}"
+
+
+def calibrations(seats: Sequence[SeatConfig], scales: Sequence[float | None]) -> list[float]:
+    """`scales` bring each seat's scores to the last seat's. A seat that has none keeps its calibration."""
+    base = seats[-1].calibration
+    return [
+        seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
+        for seat, scale in zip(seats, scales, strict=True)
+    ]
 
 
 def write_calibrations(file: Path, factors: Sequence[float]) -> Path | None:

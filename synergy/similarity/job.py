@@ -10,7 +10,7 @@ from synergy.formats.lock import locked
 from synergy.model import Limits
 from synergy.progress import Progress
 from synergy.report.render import write_page
-from synergy.similarity.calibration import write_calibrations
+from synergy.similarity.calibration import calibrations, write_calibrations
 from synergy.similarity.matrices import MEASURES, Likeness, compare
 from synergy.similarity.measures import EDGES
 from synergy.similarity.survey import survey
@@ -39,13 +39,8 @@ def run_similarity(run: SimilarityRun, workers: Workers, progress: Progress) -> 
 
 
 def calibrate_config(config: Config, scales: Sequence[float | None], progress: Progress) -> None:
-    """`scales` bring each seat's scores to the last seat's."""
     assert config.path is not None
-    base = config.seats[-1].calibration
-    factors = [
-        seat.calibration if scale is None else min(max(round(scale * base, 3), 0.01), 100)
-        for seat, scale in zip(config.seats, scales, strict=True)
-    ]
+    factors = calibrations(config.seats, scales)
     if None in scales:
         progress.warn("a seat with too few scores keeps the calibration that it has.")
     with locked(config.path):

@@ -27,6 +27,10 @@ ALSO_PACKAGED = ("ethereal-chess", "fairy-stockfish", "toga2", "glaurung")
 # In nodes, because on a busy machine timed searches make twins look distinct.
 SURVEY_LIMITS = Limits(nodes=15_000)
 GAUNTLET_HASH = 16
+# A tryout's usual terms.
+WITHIN, GAMES, CONTROL, POSITIONS = 200, 30, "2+0.02", 300
+# With fewer seats the nine rules always follow the arbiter.
+SMALLEST_VOTE = 3
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def _gauntlet(
             if engine != favourite:
                 first, second = sorted((engine, favourite))  # One order, so that a pairing is played only once.
                 contest = Contest(sides[first], sides[second], starts, games, control)
-                record = play_contests([contest], batch, folder / f"{contest.match_id}.pgn", side.name)
+                record = play_contests([contest], batch, folder / f"{contest.match_id}.pgn", f"Games of {side.name}")
                 score = record.tallies[contest.match_id].score(0 if engine == first else 1)
                 elo = score.elo.value
                 if elo is None:
