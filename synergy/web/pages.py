@@ -29,8 +29,13 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+def fragment(template: str, **values: Any) -> str:
+    """A part of a page, to be sent while it is open."""
+    return _environment().get_template(template).render(**values)
+
+
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     here = "/" + request.scope["path"].split("/")[1]
-    text = _environment().get_template(template).render(here=here, **values)
+    text = fragment(template, here=here, **values)
     # A file name that is not Unicode must not cost the page.
     return HTMLResponse(text.encode(errors="replace"), status)

@@ -27,11 +27,12 @@ class StoredCouncil:
     options: dict[str, str]
     path: Path | None = None
     rules: tuple[RuleFile, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, config: Config) -> "StoredCouncil":
         given = {option.name: str(value) for option, value in config.options.items()}
-        return cls(config.seats, given, config.path, config.rules)
+        return cls(config.seats, given, config.path, config.rules, config.notes if config.path else ())
 
     def config(self) -> Config:
         rules = [rule.name for rule in self.rules]

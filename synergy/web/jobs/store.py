@@ -48,7 +48,7 @@ class Store:
     def _held(self) -> Iterator[None]:
         """Also for reading: Windows cannot replace a file that is open."""
         try:
-            with filelock.FileLock(self.root / ".records.lock", timeout=PATIENCE):
+            with filelock.FileLock(self.root / ".records.lock").acquire(PATIENCE, poll_interval=0.005):
                 yield
         except filelock.Timeout:
             raise SynergyError(f"another Synergy holds {self.root}. Close its window, and try again.") from None

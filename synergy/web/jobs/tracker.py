@@ -22,8 +22,8 @@ class Tracker(Progress):
         self.job, self.folder = replace(job, more_warnings=0), folder
         self._earlier_failures, self._began = job.failures, (time.monotonic(), 0)
 
-    def worded(self, fault: BaseException | str) -> str:
-        return for_page(fault, self.folder, self.job.title if isinstance(self.job.work, ReviewWork) else "")
+    def worded(self, text: BaseException | str) -> str:
+        return for_page(text, self.folder, self.job.title if isinstance(self.job.work, ReviewWork) else "")
 
     def publish(self, work: Work) -> None:
         """The work with its result so far."""

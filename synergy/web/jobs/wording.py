@@ -1,4 +1,4 @@
-"""The libraries' remedies name flags and commands. On a page they must name its buttons."""
+"""The remedies of the jobs' libraries name flags. On a page they must name its buttons."""
 
 import os
 import re
@@ -14,9 +14,6 @@ REMEDIES = {
     "Check --encoding": "Review it again, with its encoding chosen under “More settings”",
     "give --encoding": "review it again, with its encoding chosen under “More settings”",
     r': --option-[ab] "Move Overhead=5"': " in the council's options",
-    "Run `synergy engines install`": "Install engines on the Council screen",
-    "run `synergy engines install`": "install engines on the Council screen",
-    "run `synergy doctor`": "check the seats on the Council screen",
 }
 
 

@@ -35,7 +35,14 @@ def perform(tracker: Tracker) -> None:
             _roster(work, tracker)
 
 
+def _warn_of_notes(players: Sequence[record.StoredCouncil | SeatConfig], tracker: Tracker) -> None:
+    for player in players:
+        for note in () if isinstance(player, SeatConfig) else player.notes:
+            tracker.warn(note)
+
+
 def _review(work: record.ReviewWork, tracker: Tracker) -> None:
+    _warn_of_notes([work.council], tracker)
     games, pgn, page = (tracker.folder / name for name in (record.UPLOAD, record.GAMES, record.PAGE))
     review = Review(games, work.council.config(), Limits(movetime=work.seconds), pgn, page, work.encoding)
     review = replace(review, chess960=work.chess960, title=tracker.job.title, work=tracker.folder)
@@ -63,16 +70,21 @@ def _match(work: record.MatchWork, tracker: Tracker) -> None:
     def on_update(result: MatchResult) -> None:
         tracker.publish(replace(work, result=_standings(result)))
 
+    _warn_of_notes(work.sides, tracker)
     match = Match(sides_of(work), work.games, TimeControl.parse(work.control), round_robin=work.round_robin)
     match = replace(match, pgn=tracker.folder / record.GAMES, html=tracker.folder / record.PAGE)
     run_match(match, Workers(work.at_once), tracker, on_update)
 
 
 def _standings(result: MatchResult) -> record.Standings:
-    verdict = tables.verdict(result.encounters[0].score) if result.kind == "match" else ""
+    (a, b, *more), verdict = result.entrants, ""
+    if not more:
+        verdict = tables.conclusion(result.score(a), a.name, b.name)
     details = [tables.pairings_table(result), tables.sides_table(result)]
     chart, crosstable = leading_chart(result), tables.crosstable(result)
-    return record.Standings(result.games, verdict, chart, crosstable, details, result.caveats())
+    return record.Standings(
+        result.games, verdict, chart, crosstable, details, [*tables.forfeits(result), *result.caveats()]
+    )
 
 
 def _similarity(work: record.SimilarityWork, tracker: Tracker) -> None:
@@ -85,5 +97,6 @@ def _roster(work: record.RosterWork, tracker: Tracker) -> None:
     control = TimeControl.parse(work.control)
     tryout = Tryout(work.engines, work.seats, work.within, work.games, control, work.positions, tracker.folder)
     roster = choose_roster(tryout, Workers(), tracker)
+    seated = [(seat, tracker.worded(why)) for seat, why in roster.seated]
     omitted = {name: tracker.worded(why) for name, why in roster.omitted.items()}
-    tracker.publish(replace(work, result=record.Proposal(roster.seated, omitted)))
+    tracker.publish(replace(work, result=record.Proposal(seated, omitted)))

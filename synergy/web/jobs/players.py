@@ -1,0 +1,65 @@
+"""The councils and engines that a page offers for a job. A request can only pick among them, never name a program."""
+
+import contextlib
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from synergy import options
+from synergy.config import discovery
+from synergy.config.records import Config, SeatConfig
+from synergy.errors import SynergyError
+from synergy.formats.councils import Councils
+from synergy.similarity.roster import installed_engines
+from synergy.textfile import shorten
+from synergy.web.jobs.wording import for_page
+
+
+class Players:
+    """It reads files, so make it in a thread. `engines` are those installed or seated, by their paths."""
+
+    def __init__(self, councils: Councils) -> None:
+        self.councils: dict[str, Config] = {}
+        for name in councils.names():
+            with contextlib.suppress(SynergyError):  # Its fault is told when it is picked.
+                self.councils[name] = councils.load(name)
+        seats = [seat for council in self.councils.values() for seat in council.seats]
+        seated = [Path(seat.command[0]) for seat in seats if not seat.ssh and len(seat.command) == 1]
+        found = [*installed_engines(), *(discovery.seat_for(path) for path in seated if path.is_file())]
+        distinct = {seat.command[0]: seat for seat in found}
+        names = Counter(seat.name for seat in distinct.values())
+        self.engines = {
+            path: replace(seat, name=f"{seat.name} ({seat.folder.name})") if names[seat.name] > 1 else seat
+            for path, seat in distinct.items()
+        }
+
+    def strategies(self) -> dict[str, list[str]]:
+        """For each council: its own first."""
+        return {
+            name: [
+                *dict.fromkeys(
+                    [each.settings()[options.STRATEGY], *options.choices_of(options.STRATEGY, each.rule_names)]
+                )
+            ]
+            for name, each in self.councils.items()
+        }
+
+    def engine(self, path: str) -> SeatConfig:
+        if path not in self.engines:
+            raise SynergyError(f"the engine '{shorten(path)}' is not among those found. Load the page again.")
+        return self.engines[path]
+
+
+def usable_council(councils: Councils, name: str, strategy: str = "") -> Config:
+    try:
+        config = councils.load(name)
+        if strategy:
+            config = config.with_options(
+                dict([options.read_option(options.STRATEGY.name, strategy, rules=config.rule_names)])
+            )
+        config.require_rule(config.settings()[options.STRATEGY])
+    except SynergyError as error:
+        raise SynergyError(for_page(error)) from None
+    if not config.seats_in_use():
+        raise SynergyError(f"every seat of '{name}' is switched off. Switch one on in the council's options.")
+    return config
