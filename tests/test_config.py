@@ -97,7 +97,7 @@ def test_files_as_people_save_them(tmp_path, monkeypatch, saved):
         ("seats:\n  - command: a\n    ssh: -oProxyCommand=x\n", ["line 3", "user@host"]),
         pytest.param("# " + "x" * 200_000, ["too large"], id="oversized"),
         pytest.param(BOMB, ["aliases"], id="alias bomb"),
-        pytest.param("[" * 5000, ["nested too deeply"], id="deep"),
+        pytest.param("- " * 5000, ["nested too deeply"], id="deep"),
     ],
 )
 def test_what_is_wrong_is_named(tmp_path, text, told):
