@@ -63,14 +63,16 @@ class AnalysisView:
             shown["fault"] = f"was started again: it {'; it '.join(failures)}"
         if ballot := found.ballots.get(seat.number):
             return shown | self._lines.of(ballot.move, ballot.line)
-        absences = dict(found.vote.absent) if found.vote else {}
+        absences = {number: f"no ballot: {cause}" for number, cause in found.vote.absent} if found.vote else {}
         starting = seat.state is State.STARTING and analyst.stage == "starting"
         return shown | {"absent": absences.get(seat.number, "starting" if starting else "")}
 
     def _vote(self, found: Findings) -> Json | None:
         if not (vote := found.vote):
             return None
-        return {"san": self._position.board.san(vote.move), "rule": vote.rule, "reason": vote.reason}
+        # Until the judge has caught up, the verdict speaks of the vote before.
+        is_newer = found.judged_vote is not None and found.judged_vote.move != vote.move
+        return {"san": self._position.board.san(vote.move), "rule": vote.rule, "reason": vote.reason, "newer": is_newer}
 
     def _verdict(self, found: Findings, analyst: Analyst) -> Json | None:
         if not (verdict := found.verdict) or not found.judged_vote:

@@ -90,7 +90,7 @@ export class Findings {
   }
 
   #seats({ seats = [], vote, notices = [] }, node, current) {
-    byId("vote").title = vote ? `The last vote chose ${vote.san} (${vote.rule}: ${vote.reason}).` : "";
+    byId("vote").title = vote ? `${vote.newer ? "A newer vote, not yet judged," : "The last vote"} chose ${vote.san} (${vote.rule}: ${vote.reason}).` : "";
     setText(byId("vote"), byId("vote").title);
     this.#fit("seats", seats.length).forEach((row, index) => {
       const seat = seats[index];

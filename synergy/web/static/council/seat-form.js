@@ -7,7 +7,7 @@ import { council, describe, nameOf, sameKey, setSeats, strategy } from "./model.
 const FACTOR = { min: 0.01, max: 100, step: "any", placeholder: 1 };
 const COUNT = { min: 1, placeholder: "Its share" };
 const KEYS = {
-  weight: ["Weight", "Its say in a weighted vote or a draw.", FACTOR],
+  weight: ["Weight", "Its say under Weighted vote, or its odds under Random.", FACTOR],
   calibration: ["Calibration", "Multiplies its scores.", FACTOR],
   threads: ["Threads", "A fixed part of the total.", COUNT],
   hash: ["Hash, in MB", "A fixed part of the total.", COUNT],

@@ -104,7 +104,9 @@ function timeText(time) {
 function showJournal({ place, fault, games, notices }) {
   Object.assign(byId("journal"), { checked: Boolean(place), disabled: Boolean(fault) });
   for (const code of document.querySelectorAll(".place")) code.textContent = place;
-  byId("off").hidden = Boolean(place || fault);
+  byId("off").hidden = Boolean(place);
+  byId("switch-on").hidden = Boolean(fault);
+  byId("open-council").hidden = !fault;
   byId("waiting").hidden = !place || games.length > 0;
   if (!games.length) {
     byId("report").hidden = true;
