@@ -102,6 +102,17 @@ def test_the_judge_alone_marks_and_every_view_has_its_score(monkeypatch, review,
     assert "Turning point: 2... f6?? (+0.00 to +3.00). Nc6 was better." in review(how=run).stdout
 
 
+@pytest.mark.parametrize(("after", "turning"), [(450, []), (900, ["f6"])])
+def test_in_a_bad_position_only_the_error_that_decides_is_a_turning_point(monkeypatch, review, after, turning):
+    def white_is_ahead(name, line, nodes):
+        return after if "f6" in line else 200, f6_is_a_blunder("judge", line, nodes)[1]
+
+    give_opinions(monkeypatch, white_is_ahead)
+    result = review()
+    assert marks_in(result) == {"f6": "blunder"}
+    assert [move["san"] for move in result["games"][0]["turning_points"]] == turning
+
+
 def test_no_mark_stands_without_a_second_look(monkeypatch, review):
     def opinion(name, line, nodes):
         return f6_is_a_blunder(name, line, nodes) if nodes == JUDGE_SHARE * NODES else 0

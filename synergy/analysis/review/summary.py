@@ -18,8 +18,8 @@ from synergy.position import playable_pv
 from synergy.report.pgn_games import GLYPHS
 from synergy.report.shown import JudgedMove, Phase, Totals
 
-# From this Win%, about 1.7 pawns, a side is clearly ahead.
-AHEAD = 65
+# From these Win%, about 1.7 and 6 pawns, a side is clearly ahead, and has as good as won.
+AHEAD, WON = 65, 90
 MOST_TURNING_POINTS = 3
 BETTER_LINE = 8
 
@@ -87,11 +87,11 @@ class ReviewedGame:
 
 
 def _standing(score: Score) -> int:
-    return (win_percent(score) >= AHEAD) - (win_percent(-score) >= AHEAD)
+    return sum((win_percent(score) >= least) - (win_percent(-score) >= least) for least in (AHEAD, WON))
 
 
 def _with_turning_points(moves: list[ReviewedMove]) -> list[ReviewedMove]:
-    """The worst of the mistakes and blunders that changed who is clearly ahead."""
+    """The worst of the mistakes and blunders that changed who is clearly ahead, or has as good as won."""
     errors = (move for move in moves if move.judged.mark in ("mistake", "blunder"))
     changes = [move for move in errors if move.scores and _standing(move.scores[0]) != _standing(move.scores[1])]
     for move in sorted(changes, key=lambda move: -move.judged.loss)[:MOST_TURNING_POINTS]:
