@@ -53,7 +53,7 @@ def reviewed_game(folder):
     }
     game.judge, game.phases = "judge", {"opening": 0, "middlegame": 8}
     game.totals = {
-        chess.WHITE: Totals(7, 98.6, 4.2, 0, 0, 0, 1, 0, 120),
+        chess.WHITE: Totals(7, 98.6, 4.5, 0, 0, 0, 1, 0, 120),
         chess.BLACK: Totals(6, 41.2, 180, 1, 1, 1, 0, 1, 69),
     }
     return game

@@ -183,6 +183,7 @@ def test_one_score_everywhere_and_the_vote_does_not_excuse_a_blunder(browser, pa
 def test_totals_and_key_moments(browser, page):
     visit(browser, page)
     assert texts(browser, "#summary td:nth-child(3)") == ["41%", "180", "1", "1", "1", "0 of 1", "1:09"]
+    assert texts(browser, "#summary td:nth-child(2)")[:2] == ["99%", "4"]
     assert texts(browser, "#moments b") == ["5. Nxe5", "5… Bxd1??"]
     assert texts(browser, "#players td:nth-child(3)") == ["99%", "97%", "100%"]
     find(browser, "#summary .mistake button")[0].click()

@@ -10,7 +10,7 @@ from chess.engine import Score, Wdl
 from synergy.formats import notation
 from synergy.model import Ballot
 from synergy.outcome import Outcome
-from synergy.report.shown import JudgedMove, OwnLine, OwnMove, ShownGame
+from synergy.report.shown import JudgedMove, OwnLine, OwnMove, ShownGame, Totals
 from synergy.scores import score_wdl
 from synergy.voting.groups import group_by_move
 
@@ -121,12 +121,18 @@ def _variations(game: ShownGame) -> list[Json]:
     return listed
 
 
+def _totals(totals: Totals) -> Json:
+    """Rounded here, as in the terminal and the players' table: a browser rounds a half another way."""
+    means = {"accuracy": totals.accuracy, "average_loss": totals.average_loss}
+    return asdict(totals) | {name: round(mean) for name, mean in means.items() if mean is not None}
+
+
 def _player(game: ShownGame, colour: chess.Color) -> Json:
     return _stated(
         name=game.white if colour == chess.WHITE else game.black,
         rating=game.ratings.get(colour),
         synergy=colour in game.synergy_plays,
-        totals=asdict(game.totals[colour]) if colour in game.totals else None,
+        totals=_totals(game.totals[colour]) if colour in game.totals else None,
     )
 
 

@@ -30,7 +30,7 @@ function showPlayer(element, game, colour, anchor) {
     swatch(`${colour}-side`),
     html("b", { title: `${capitalised(colour)}: ${name}` }, name),
     rating && html("span", { class: "quiet rating" }, rating),
-    accuracy !== null && html("span", { class: "quiet rating" }, `· ${Math.round(accuracy)}% accuracy`),
+    accuracy !== null && html("span", { class: "quiet rating" }, `· ${accuracy}% accuracy`),
     clock !== undefined && html("span", { class: "clock" }, clockText(clock)),
   );
 }

@@ -10,7 +10,7 @@ export function totalsInBrief(totals) {
     const key = plural.toLowerCase(), count = totals[key];
     return count > 0 && [", ", html("span", { class: mark }, `${count} ${count === 1 ? mark : key}`)];
   });
-  return totals.accuracy === null ? "no move judged" : [html("b", {}, `${Math.round(totals.accuracy)}%`), " accuracy", counts];
+  return totals.accuracy === null ? "no move judged" : [html("b", {}, `${totals.accuracy}%`), " accuracy", counts];
 }
 
 /** `goToNext` is given some of the game's nodes, and goes to the next of them. */
@@ -33,8 +33,8 @@ export function showSummary(element, game, goToNext) {
     "table",
     {},
     html("tr", {}, html("td", {}, html("h2", {}, "This game")), SIDES.map((side) => html("th", {}, swatch(`${side}-side`), game[side].name))),
-    row("accuracy", "Accuracy", ({ accuracy }) => (accuracy === null ? null : `${Math.round(accuracy)}%`)),
-    row(undefined, "Average centipawn loss", ({ average_loss: loss }) => (loss === null ? null : Math.round(loss))),
+    row("accuracy", "Accuracy", ({ accuracy }) => (accuracy === null ? null : `${accuracy}%`)),
+    row(undefined, "Average centipawn loss", (totals) => totals.average_loss),
     markRows,
     row(undefined, "Only moves found", ({ only_moves_found: found, only_moves_missed: missed }) => {
       return found + missed ? `${found} of ${found + missed}` : null;
