@@ -82,6 +82,25 @@ def test_jobs_take_turns_and_a_stopped_one_goes_on(client, home):
     assert (after := rounds(first))[:played] == before and len(set(after)) == len(after)
 
 
+def test_a_resumed_match_tells_each_failure_once(client, main, home):
+    up, down = uneven_engines(home)
+    shaky = {"name": "shaky", "command": scripted(score="cp 900", fault="crash", once=home / "once")}
+    write_config(main, [shaky, up])
+    job = order(client, "match", match_of([], ENDLESS, sides=[{"council": "synergy"}, {"engine": down}]))
+    wait(job, "running", 1)
+    answer(client.post(f"/jobs/{job}/stop"))
+    before = wait(job, "stopped")
+    answer(client.post(f"/jobs/{job}/resume"))
+    after = wait(job, "running", before["stage"]["done"] + 2)
+    assert [text.count("Failed: ") for text in map(str, (before["failures"], after["failures"]))] == [1, 1]
+
+
+def test_a_loss_on_time_comes_with_its_remedy(client, home):
+    job = order(client, "match", match_of(install(home, quick={}, slow={"fault": "hang"}), clock="0.2"))
+    wait(job)
+    assert "choose a slower clock" in card(client, "matches", job)
+
+
 def test_a_job_keeps_its_council_over_an_edit_and_a_restart(main, home):
     uneven_engines(home)
     main.write_text("version: 1\nseats: [up]\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from synergy.health import Health
 from synergy.progress import Progress
-from synergy.web.jobs.record import Job, ReviewWork, Stage, Work
+from synergy.web.jobs.record import Job, MatchWork, ReviewWork, Stage, Work
 from synergy.web.jobs.wording import for_page
 
 MOST_SENTENCES = 50
@@ -20,7 +20,9 @@ class Tracker(Progress):
     def __init__(self, job: Job, folder: Path) -> None:
         super().__init__()
         self.job, self.folder = replace(job, more_warnings=0), folder
-        self._earlier_failures, self._began = job.failures, (time.monotonic(), 0)
+        # A match counts them again from its games.
+        self._earlier_failures = [] if isinstance(job.work, MatchWork) else job.failures
+        self._began = time.monotonic(), 0
 
     def worded(self, text: BaseException | str) -> str:
         return for_page(text, self.folder, self.job.title if isinstance(self.job.work, ReviewWork) else "")

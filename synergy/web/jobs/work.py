@@ -21,6 +21,7 @@ from synergy.web.jobs import record
 from synergy.web.jobs.tracker import Tracker
 
 MOST_PLAYERS = 4
+LOST_ON_TIME = "To avoid losses on time, choose a slower clock or fewer games at once, and close other programs."
 
 
 def perform(tracker: Tracker) -> None:
@@ -82,9 +83,9 @@ def _standings(result: MatchResult) -> record.Standings:
         verdict = tables.conclusion(result.score(a), a.name, b.name)
     details = [tables.pairings_table(result), tables.sides_table(result)]
     chart, crosstable = leading_chart(result), tables.crosstable(result)
-    return record.Standings(
-        result.games, verdict, chart, crosstable, details, [*tables.forfeits(result), *result.caveats()]
-    )
+    on_time = [LOST_ON_TIME] if any(result.score(each).forfeits["time"] for each in result.entrants) else []
+    caveats = [*tables.forfeits(result), *on_time, *result.caveats()]
+    return record.Standings(result.games, verdict, chart, crosstable, details, caveats)
 
 
 def _similarity(work: record.SimilarityWork, tracker: Tracker) -> None:
