@@ -14,6 +14,8 @@ from synergy.config.records import Config, SeatConfig, SeatOption
 from synergy.errors import Cancelled
 from synergy.match.contest import Contest
 from synergy.match.job import Match, run_match
+from synergy.match.openings import BUILT_IN, read_openings
+from synergy.match.sides import make_sides, read_player, written_options
 from synergy.match.terms import Opening, Side, TimeControl
 from synergy.progress import Progress
 from tests.support import executable, run, short_games
@@ -25,6 +27,18 @@ def test_fingerprints_are_those_of_release_1():
     sides = Side("A", council, 1, 64, 900), Side("B", seat, 1, 64)
     assert Contest(*sides, [Opening(None, False, ("e2e4",))], 2, TimeControl(4, 0.04)).match_id == "8f24ad85b997adcc"
     assert fingerprint(program_facts(seat), 0.1, None) == "dcf53b6b3fdc5373"
+
+
+@pytest.mark.parametrize(("others", "stored"), [([], "dcc96251e09935d7"), (["/no/such/three"], "09bc5cec1bcce1d4")])
+def test_the_same_command_names_the_same_match_as_in_release_1(config, others, stored):
+    seats = [{"command": "/no/such/one", "calibration": 0.8, "options": {"Contempt": 10}}, "/no/such/two"]
+    players = [read_player(str(word)) for word in (config(seats, options={"Hash": 32}), *others)]
+    sides = make_sides(players, written_options(["Strategy=arbiter"]), {}, (None, None))
+    assert Contest(*sides, read_openings(BUILT_IN, 1), 2, TimeControl(10, 0.1)).match_id == stored
+
+
+def test_the_built_in_openings_are_those_of_release_1():
+    assert fingerprint([opening.id for opening in read_openings(BUILT_IN, 500)]) == "bd9ba887897e9055"
 
 
 @pytest.mark.parametrize("changed", ["engine", "my.nnue"])
@@ -49,7 +63,10 @@ def test_a_similarity_run_of_release_1_goes_on(tmp_path):
     stored = json.loads(index.read_text())
     digest = stored["files"]["a.epd"].pop("digest")
     index.write_text(json.dumps(stored))
+    # Scores that no new search would give.
+    (lines := index.with_name("a.epd")).write_text(re.sub(r"ce -?\d+", "ce 777", lines.read_text()))
     run(*arguments, 5)
+    assert ["ce 777" in line for line in lines.read_text().splitlines()] == [True] * 3 + [False] * 2
     assert json.loads(index.read_text())["files"]["a.epd"]["digest"] == digest
 
 
