@@ -295,3 +295,12 @@ def test_the_score_is_the_councils_and_the_journal_keeps_both(council, tmp_path)
     entry = json.loads(lines_of(tmp_path / "j.jsonl")[0])
     assert (entry["cp"], entry["score"]["cp"], entry["score"]["wdl"][2], entry["wdl"][2]) == (-900, 158, 0, 125)
     assert entry["opponent"] == {"name": "A. Player", "title": "GM", "elo": 2800, "computer": False}
+
+
+@pytest.mark.parametrize(
+    ("name", "printed", "shown"),
+    [("Marvin 6", 19997, "mate 2"), ("Marvin 6", -19996, "mate -2"), ("Marvin 6", 18990, "cp"), ("Other", 19997, "cp")],
+)
+def test_a_mate_in_centipawns_is_read_as_one(council, name, printed, shown):
+    gui = council(scripted(name=name, move="e2e4", score=f"cp {printed}"))
+    assert field(scored(gui.search())[-1], "score", 2).startswith(shown)

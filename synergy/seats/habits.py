@@ -32,6 +32,8 @@ class Habits:
     shortest_clock: float = 0.0
     # Just after `bestmove` it may drop a command, and say so on standard error.
     drops_commands: bool = False
+    # It never says `mate`, and prints these centipawns less the half-moves to it.
+    checkmate_cp: int | None = None
     spaces_in_path: bool = True
     extra_material: bool = True
     # Whether 100 centipawns are 50% wins by its own model, as Stockfish's are.
@@ -67,7 +69,7 @@ KNOWN = {
     # It takes only the first of the moves, and never forgets it.
     "smallbrain": Habits(KEEPS, nnue=True),
     "elixir": Habits(IGNORES, most_nodes=0, overhead=0.1, shortest_clock=3, nnue=True),
-    "marvin": Habits(OBEYS, nnue=True),
+    "marvin": Habits(OBEYS, checkmate_cp=20_000, nnue=True),
     # With `nodes` alone it answers from depth 1.
     r"ethereal (\d|1[0-2])\b": Habits(IGNORES, most_nodes=0, normalised=False, nnue=False),
     "toga": Habits(IGNORES, most_nodes=0, extra_material=False, normalised=False, nnue=False),
@@ -86,6 +88,7 @@ def described(habits: Habits) -> list[str]:
         f"takes {habits.overhead * 1000:.0f} ms off every `movetime`, and is given that much more": habits.overhead,
         f"hardly searches with under {habits.shortest_clock:g} s on its clock": habits.shortest_clock,
         "can drop a command just after its move, which is then sent again": habits.drops_commands,
+        "prints a mate as centipawns, which are read as that mate": habits.checkmate_cp,
         "cannot read a SyzygyPath with a space": not habits.spaces_in_path,
         "cannot play with extra pieces": not habits.extra_material,
     }

@@ -228,7 +228,8 @@ class Seat:
         chess960 = self._preparation.chess960
         go = go or order.command(position.board, chess960, self.habits)
         self.state = State.THINKING
-        turn = self._turn = Turn(self.link, position, order, self._turn_ended, self.number, self.config.calibration)
+        scale = self.config.calibration, self.habits.checkmate_cp
+        turn = self._turn = Turn(self.link, position, order, self._turn_ended, self.number, *scale)
         if order.nodes and not order.nodes_for(self.habits):
             turn.stop_at(order.nodes, lambda: self.stop(turn))
         turn.begin(go, chess960)

@@ -10,6 +10,8 @@ from synergy.scores import TABLEBASE_WIN, calibrate
 
 # More than the legal moves of any position: an engine that prints nonsense must not fill our memory.
 MOST_MOVES = 256
+# In half-moves. Tablebase wins lie further below an engine's value for checkmate.
+LONGEST_MATE = 256
 SCORE = re.compile(r" score +(cp|mate) +([-+]?\d{1,9})\b")
 WDL = re.compile(r" wdl +(\d{1,9}) +(\d{1,9}) +(\d{1,9})\b")
 COUNTERS = {key: re.compile(rf" {key} +(\d{{1,18}})\b") for key in ("depth", "seldepth", "nodes", "tbhits", "multipv")}
@@ -21,9 +23,10 @@ def _counter(line: str, key: str) -> int:
 
 
 class Transcript:
-    __slots__ = ("_by_move", "_by_rank", "_last_depth", "_last_nodes", "_last_scored")
+    __slots__ = ("_by_move", "_by_rank", "_checkmate_cp", "_last_depth", "_last_nodes", "_last_scored")
 
-    def __init__(self) -> None:
+    def __init__(self, checkmate_cp: int | None = None) -> None:
+        self._checkmate_cp = checkmate_cp
         self._by_move: dict[str, str] = {}
         self._by_rank: dict[int, str] = {}
         self._last_scored = self._last_nodes = self._last_depth = ""
@@ -101,11 +104,16 @@ class Transcript:
                 ballots[move] = Ballot(seat, move, position.snapshot(), line)
         return list(ballots.values())[: len(self._by_rank)]
 
+    def _from_centipawns(self, value: int, calibration: float) -> Score:
+        if self._checkmate_cp and 0 < (plies := self._checkmate_cp - abs(value)) <= LONGEST_MATE:
+            return Mate((plies + 1) // 2 if value > 0 else -((plies + 1) // 2))
+        return calibrate(Cp(value), calibration)
+
     def _line(self, move: str, calibration: float) -> Line | None:
         text = self._by_move.get(move, "")
         if not (match := SCORE.search(text)):
             return None
-        score: Score = Mate(int(match[2])) if match[1] == "mate" else calibrate(Cp(int(match[2])), calibration)
+        score = Mate(int(match[2])) if match[1] == "mate" else self._from_centipawns(int(match[2]), calibration)
         figures = WDL.search(text) if " wdl " in text else None
         wdl = Wdl(*map(int, figures.groups())) if figures else None
         pv = tuple(text.partition(" pv ")[2].split())

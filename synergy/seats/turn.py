@@ -29,9 +29,10 @@ class Turn:
         on_end: Callable[["Turn"], None],
         seat: int = 0,
         calibration: float = 1.0,
+        checkmate_cp: int | None = None,
     ) -> None:
         self.position, self.order, self.seat = position, order, seat
-        self.transcript = Transcript()
+        self.transcript, self._checkmate_cp = Transcript(checkmate_cp), checkmate_cp
         self.started = now()
         self.ended = self.failed = self.stopping = False
         self.answer = ""
@@ -68,7 +69,7 @@ class Turn:
 
     def _resend(self) -> None:
         self._dropped.clear()
-        self.transcript, self._holding_stop = Transcript(), self.stopping
+        self.transcript, self._holding_stop = Transcript(self._checkmate_cp), self.stopping
         self._link.send_lines(self._command, self._go)
 
     @property
