@@ -170,6 +170,14 @@ def test_a_suite_scores_the_verdict(monkeypatch, analyse, tmp_path):
     assert mentions(analyse("s.epd", how=run).stdout.splitlines(), "verdict")[0].split() == ["verdict", "1", "100%"]
 
 
+def test_the_cross_check_and_the_verdict_both_see_a_repetition(config):
+    file = config([scripted(score="cp 300")])
+    result = run_json("analyse", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", "--candidate", "Ng8", "--config", file, "--depth", 1)
+    (checked,) = (each["scores"][0] for each in result["cross_check"] if each["san"] == "Ng8")
+    (judged,) = (each for each in result["verdict"]["candidates"] if each["own"])
+    assert (checked["cp"], judged["cp"]) == (0, 0)
+
+
 def test_a_mate_on_the_board_needs_no_search(config):
     result = run_json("analyse", MATE_IN_ONE, "--candidate", "Ra8", "--config", config([scripted()]), "--depth", 1)
     assert (result["verdict"]["san"], result["verdict"]["mate"]) == ("Ra8#", 1)

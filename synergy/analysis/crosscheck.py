@@ -6,18 +6,15 @@ Each move is played and the reply searched, which also works with engines that i
 from collections.abc import Sequence
 
 import chess
-from chess.engine import Cp, Mate, Score
+from chess.engine import Score
 
+from synergy.analysis.judge import score_by_the_rules
 from synergy.council import EQUAL_PARTS, Council
 from synergy.model import Limits
 from synergy.position import Position
+from synergy.scores import before_move
 
 Scores = dict[int, Score | None]
-
-
-def _before_the_move(reply: Score | None) -> Score | None:
-    moves = None if reply is None else reply.mate()
-    return None if reply is None else -reply if moves is None else Mate(-moves if moves > 0 else 1 - moves)
 
 
 async def cross_check(
@@ -33,10 +30,10 @@ async def cross_check(
     for move in moves:
         after = position.after(move)
         scores: Scores = {seat.number: None for seat in council.seats}
-        if after.board.is_game_over():
-            scores = dict.fromkeys(scores, Mate(1) if after.board.is_checkmate() else Cp(0))
+        if (ruled := score_by_the_rules(after.board)) is not None:
+            scores = dict.fromkeys(scores, before_move(ruled))
         else:
             outcome = await council.analyse(after, each, EQUAL_PARTS)
-            scores |= {ballot.seat: _before_the_move(ballot.score) for ballot in outcome.ballots}
+            scores |= {ballot.seat: ballot.score and before_move(ballot.score) for ballot in outcome.ballots}
         matrix[move] = scores
     return matrix
