@@ -178,6 +178,12 @@ def test_the_users_marks_are_told_from_ours_in_a_later_review_too(monkeypatch, r
     assert not any(ours in written(tmp_path) for ours in ("$4", "Synergy", "("))
 
 
+def test_a_later_review_keeps_a_line_of_ours_that_the_user_played_on(monkeypatch, review, tmp_path):
+    give_opinions(monkeypatch, lambda *_: 0)
+    review(GAME.replace("f6", "f6 (2... Nc6 {Synergy's line.} 3. Bb5) (2... d6 3. d4 {Synergy's line.})"))
+    assert "3. Bb5" in written(tmp_path) and "3. d4" not in written(tmp_path)
+
+
 def test_on_the_page_the_judges_row_has_the_graphs_score(monkeypatch, review, tmp_path):
     def opinion(name, line, nodes):
         answer = f6_is_a_blunder(name, line, nodes)

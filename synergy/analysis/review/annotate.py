@@ -17,11 +17,11 @@ REMARK = re.compile(
 
 
 def _is_our_line(first: chess.pgn.ChildNode) -> bool:
-    """Not once the user has added to it."""
+    """Not once the user has added to it. We sign its last move, so later moves are theirs."""
     line = [first, *first.mainline()]
     comments = [text for node in line for text in (*node.starting_comments, *node.comments)]
     is_plain = all(not node.nags and len(node.variations) < 2 for node in line)
-    return is_plain and [" ".join(text.split()) for text in comments] == [OUR_LINE]
+    return is_plain and bool(line[-1].comments) and [" ".join(text.split()) for text in comments] == [OUR_LINE]
 
 
 def remove_earlier_review(game: chess.pgn.Game) -> None:
