@@ -85,3 +85,14 @@ def test_the_usual_configurations_rules_are_counted(journal, home):
     first_seat, picky = found["strategies"][-2:]
     assert (first_seat["name"], first_seat["compared"], first_seat["moves"][0]["instead"]) == ("first_seat", 2, "d4")
     assert (picky["compared"], picky["failed"]) == (1, 1) and "picky.py, line 2: raised IndexError" in found["notes"][0]
+
+
+@pytest.mark.processes
+def test_a_rule_that_ends_its_process_in_some_games_is_counted_in_the_next(journal, home):
+    (home / "config" / "shaky.py").write_text(
+        "import os\ndef decide(ballots, board):\n    return os._exit(1) if ballots[0].score.cp else ballots[0].move"
+    )
+    write_config(home / "config" / "synergy.yaml", seats(1), rules=["shaky.py"])
+    calm = [ballot(seat, "e2e4", 0) for seat in range(1, 5)]
+    shaky = what_if(journal(*map(outcome_of, (calm, PAIR, PAIR, calm))))["strategies"][-1]
+    assert (shaky["compared"], shaky["failed"]) == (2, 2)

@@ -10,7 +10,7 @@ from synergy.config.records import Config
 from synergy.health import Health
 from synergy.model import Ballot
 from synergy.outcome import Outcome
-from synergy.rules.host import Fault
+from synergy.rules.host import Fault, RuleHost
 from synergy.rules.hosts import RuleHosts
 from synergy.voting.flat import FLAT_VOTES, Terms
 from synergy.voting.mate_guard import guard_mate
@@ -28,6 +28,12 @@ class Recounts:
         self.faults: dict[str, Counter[str]] = {name: Counter() for name in config.rule_names}
         self._config, self._settings = config, config.settings()
         self._rules = RuleHosts(config, lambda _: None, Health())
+        self._have_answered: set[RuleHost] = set()
+
+    def new_game(self) -> None:
+        """A rule that was left out is loaded again. Not one that never gave a move: it would hold up every game."""
+        for host in self._have_answered:
+            host.new_game()
 
     def knows_seats(self, outcome: Outcome) -> bool:
         return outcome.seats == tuple(seat.name for seat in self._config.seats)
@@ -45,6 +51,7 @@ class Recounts:
             if isinstance(answer, Fault):
                 self.faults[strategy][host.example_of(answer)] += 1
                 return None
+            self._have_answered.add(host)
             decision = by_own_rule(strategy, answer, ballots)
         else:
             decision = FLAT_VOTES[strategy](ballots, terms)

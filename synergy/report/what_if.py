@@ -82,6 +82,7 @@ class WhatIf:
             background.run(self._recounts.close())
 
     async def _count_game(self, number: int, game: ShownGame) -> None:
+        self._recounts.new_game()
         for ply, outcome in game.decisions.items():
             if len(outcome.ballots) < 2 or outcome.rule in NO_VOTE:
                 self.without_vote += 1
