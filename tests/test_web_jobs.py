@@ -1,5 +1,6 @@
 """The queue of `synergy ui`, and the jobs of its Review and Matches screens."""
 
+import asyncio
 import dataclasses
 import json
 import re
@@ -14,7 +15,7 @@ from synergy.config.reader import read_config
 from synergy.errors import SynergyError
 from synergy.match import job as match_job
 from synergy.match.terms import Opening
-from synergy.web import guard
+from synergy.web import calls, guard
 from synergy.web.jobs import queue, store, wording
 from synergy.web.jobs.cards import duration
 from synergy.web.jobs.record import Job, MatchWork, StoredCouncil
@@ -71,6 +72,8 @@ def test_jobs_take_turns_and_a_stopped_one_goes_on(client, home):
     wait(first, "running", 2)
     assert record(second)["state"] == "waiting" and "Now running: up against down" in card(client, "matches", second)
     assert jobs.on_the_clock() == "up against down"
+    for path in ("check", "install"):
+        assert "would disturb the games of “up against down”" in refusal(client.post(f"/council/{path}", json=["none"]))
     assert "Stop it first" in refusal(client.post(f"/jobs/{first}/remove"))
     assert client.get(f"/jobs/{first}/games").text.endswith("\n\n")
     answer(client.post(f"/jobs/{first}/stop"))
@@ -141,6 +144,14 @@ def test_a_failed_job_says_what_to_do_and_the_next_runs(client, home):
     uneven_engines(home)
     answer(client.post(f"/jobs/{endless}/resume"))
     assert not wait(endless, "running", failed["stage"]["done"] + 1)["error"]
+
+
+def test_a_job_whose_thread_is_cut_short_is_not_done(client, home, monkeypatch):
+    def cut_short(_):
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(queue, "perform", cut_short)
+    assert "CancelledError" in wait(order(client, "match", match_of(uneven_engines(home))), "failed")["error"]
 
 
 def test_a_round_robin_shows_forfeits_and_keeps_names_as_text(client, home):
@@ -306,6 +317,7 @@ def test_every_reworded_remedy_is_one_of_a_library():
     files = (path for path in (ROOT / "synergy").rglob("*.py") if not {"web", "cli"} & set(path.parts[-3:]))
     source = "".join(path.read_text() for path in files).replace('{"b" if at else "a"}', "a")
     assert [pattern for pattern in wording.REMEDIES if not re.search(pattern, source)] == []
+    assert [text for text in calls.REMEDIES if text not in source] == []
 
 
 def test_time_left_in_words():

@@ -47,6 +47,12 @@ class Queue:
         job = self.running()
         return job.title if job and isinstance(job.work, MatchWork | RosterWork) else None
 
+    def refuse_during_games(self, what: str) -> None:
+        """For short work that waits in no queue."""
+        if title := self.on_the_clock():
+            remedy = "Wait for them, or stop them under Matches."
+            raise SynergyError(f"{what} would disturb the games of “{title}”. {remedy}")
+
     def next_change(self) -> asyncio.Event:
         """Is set once `jobs` or `fault` differ from what they are now."""
         return self._changed
@@ -134,7 +140,7 @@ class Queue:
         def work() -> None:
             try:
                 perform(tracker)
-            except Exception as error:
+            except BaseException as error:  # Or the job would count as done.
                 errors.append(error)
             finally:
                 ended.set()

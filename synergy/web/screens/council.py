@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from synergy.errors import ConfigError, SeatError, SynergyError
+from synergy.errors import ConfigError, SeatError
 from synergy.formats.config_edit import ConfigFile
 from synergy.install.declared import declared
 from synergy.install.doctor import diagnose
@@ -93,8 +93,7 @@ async def describe(request: Request) -> Response:
 
 async def check(request: Request) -> Response:
     site = site_of(request)
-    if match := site.service(Queue).on_the_clock():
-        raise SynergyError(f"a check would disturb the games of “{match}”. Wait for them, or stop them under Matches.")
+    site.service(Queue).refuse_during_games("a check")
     with _file_of(request, await read(request, Draft)) as file:
         config = file.config()
     site.service(Works).start("check", lambda progress: diagnosis_json(diagnose(config, progress), file.path))

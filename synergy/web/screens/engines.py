@@ -18,6 +18,7 @@ from synergy.progress import Progress
 from synergy.web.calls import read, reply, sentence
 from synergy.web.council_view import catalogue, engines_json
 from synergy.web.events import EventStream
+from synergy.web.jobs.queue import Queue
 from synergy.web.site import site_of
 from synergy.web.work import Work, Works
 
@@ -35,6 +36,7 @@ async def engines(request: Request) -> Response:
 
 async def install(request: Request) -> Response:
     """The engines named or, with no names, the best for this computer."""
+    site_of(request).service(Queue).refuse_during_games("an installation")
     chosen = plan.choose(await read(request, list[str]), catalogue(), this_machine(), places.engines_folder())
 
     def carry_out(progress: Progress) -> dict[str, list[str]]:
