@@ -149,6 +149,12 @@ def test_positions_are_written_as_every_engine_reads_them(council, log):
     assert mentions(lines_of(log), "position")[-1].endswith("RNBQKBNR w HAha - 0 1 moves e2e4")
 
 
+def test_smallbrain_is_not_trusted_with_chess960_castling(council):
+    gui = council(scripted(name="Smallbrain dev"), SOUND, UCI_Chess960=True)
+    lines = gui.search(position="fen nnrbkrbq/pppppppp/8/8/8/8/PPPPPPPP/NNRBKRBQ w FCfc - 0 1")
+    assert len(mentions(lines, "cannot play Chess960")) == 1 and gui.move() == "e2e4"
+
+
 def test_toga_sits_out_a_position_with_a_third_knight(council):
     fen = chess.STARTING_FEN.replace("8/P", "N7/P")
     assert mentions(council(scripted(name="Toga II 3.0"), SOUND).search(position=f"fen {fen}"), "extra pieces")

@@ -36,6 +36,8 @@ class Habits:
     checkmate_cp: int | None = None
     spaces_in_path: bool = True
     extra_material: bool = True
+    # It declares `UCI_Chess960`, and forgets it at every `position`.
+    forgets_chess960: bool = False
     # Whether 100 centipawns are 50% wins by its own model, as Stockfish's are.
     normalised: bool | None = None
     nnue: bool | None = None
@@ -67,7 +69,7 @@ KNOWN = {
     "patricia": Habits(IGNORES, most_nodes=0, spaces_in_path=False, normalised=False, nnue=True),
     "lc0": Habits(OBEYS, nnue=True),
     # It takes only the first of the moves, and never forgets it.
-    "smallbrain": Habits(KEEPS, nnue=True),
+    "smallbrain": Habits(KEEPS, forgets_chess960=True, nnue=True),
     "elixir": Habits(IGNORES, most_nodes=0, overhead=0.1, shortest_clock=3, nnue=True),
     "marvin": Habits(OBEYS, checkmate_cp=20_000, nnue=True),
     # With `nodes` alone it answers from depth 1.
@@ -90,6 +92,7 @@ def described(habits: Habits) -> list[str]:
         "can drop a command just after its move, which is then sent again": habits.drops_commands,
         "prints a mate as centipawns, which are read as that mate": habits.checkmate_cp,
         "cannot read a SyzygyPath with a space": not habits.spaces_in_path,
+        "forgets `UCI_Chess960`, so it sits out while such castling rights remain": habits.forgets_chess960,
         "cannot play with extra pieces": not habits.extra_material,
     }
     return [sentence for sentence, holds in sentences.items() if holds]

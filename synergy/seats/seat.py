@@ -12,7 +12,7 @@ from synergy.clock import now
 from synergy.config.records import SeatConfig
 from synergy.errors import SeatError
 from synergy.health import Health, Mishap, count_in
-from synergy.options import Value
+from synergy.options import CHESS960, Value
 from synergy.position import Position
 from synergy.seats.habits import NO_SEARCHMOVES, Habits
 from synergy.seats.learner import Learner
@@ -195,6 +195,8 @@ class Seat:
         self._preparation.start_anew()
         await link.initialize()
         self._learner.meet(self.engine_name)
+        if self.habits.forgets_chess960:
+            link.options.pop(CHESS960.name, None)
         return link
 
     async def _time_the_link(self, link: Link) -> None:
