@@ -30,7 +30,7 @@ ENDLESS = 10_000
 def quick(monkeypatch, bare_machine):
     monkeypatch.setattr(match_job, "read_openings", lambda *_: [Opening(None)])
     monkeypatch.setattr(queue, "LOOK_EVERY", 0.02)
-    monkeypatch.setattr(queue, "DOUBT", 0)
+    monkeypatch.setattr(queue, "WAIT_FOR_CTRL_C", 0)
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_a_stored_council_is_the_one_that_was_read(tmp_path):
     seats = [{"command": ["a", "-x"], "options": {"Skill": 3}, "when": {"max_move": 10}}, {"command": "b", "ssh": "c"}]
     given = {"Strategy": "mine", "Hash": 64, "Ponder": False, "SyzygyPath": ""}
     config = read_config(write_config(tmp_path / "c.yaml", seats, options=given, rules=["mine.py"]))
-    jobs = store.Store(tmp_path / "jobs")
+    jobs = store.JobStore(tmp_path / "jobs")
     work = MatchWork([StoredCouncil.of(config), config.seats[0]], "1+0.1", 2)
     job_id = jobs.add(Job("", "", work, 1e9, 1e9))
     council, engine = jobs.jobs()[job_id].work.sides
@@ -271,7 +271,7 @@ def holds(now, then):
 
 def test_records_of_version_1_open_and_lose_nothing(home):
     shutil.copytree(SAMPLES / "jobs-1", home / "results")
-    jobs = store.Store(home / "results").jobs()
+    jobs = store.JobStore(home / "results").jobs()
     assert sorted(job.work.kind for job in jobs.values()) == ["match", "review", "roster", "similarity"]
     with web.client_of() as client:
         for job_id, job in jobs.items():
@@ -307,7 +307,7 @@ def test_a_queue_that_cannot_write_says_so_and_recovers(client, home, monkeypatc
     job, jobs = order(client, "match", match_of(uneven_engines(home), ENDLESS)), client.site.service(queue.Queue)
     wait(job, "running", 1)
     with monkeypatch.context() as patch:
-        patch.setattr(store.Store, "change", full)
+        patch.setattr(store.JobStore, "change", full)
         assert eventually(lambda: jobs.fault, in_real_time=True) == "The disk is full. Free some space, and try again."
     wait(job, "running", len(rounds(job)) + 2)
     assert not jobs.fault

@@ -42,7 +42,7 @@ Stage = Literal["starting", "vote", "answer", "verdict", "done"]
 
 
 @dataclass
-class Findings:
+class PositionFindings:
     """The deepest that is known of one position. `answer` judges the last move, in the position before it.
 
     `ballots` change while the seats search. `vote` and `judged_vote`, on which the verdict rests, are whole votes.
@@ -75,7 +75,7 @@ class Analyst:
         self.stage: Stage = "starting"
         self.left_out: dict[int, str] = {}
         self._told: dict[str, None] = {}
-        self._findings: dict[object, Findings] = {}
+        self._findings: dict[object, PositionFindings] = {}
         own: Values = {options.JOURNAL: "", options.LOG_FILE: "", options.MULTIPV: 1}
         strategy = config.settings()[options.STRATEGY]
         self._voting: Values = EQUAL_PARTS if strategy in ONE_SEAT_SEARCHES else {options.STRATEGY: strategy}
@@ -93,9 +93,9 @@ class Analyst:
         others = (text for text in self._told if not text.startswith(labels))
         return list(dict.fromkeys([*self.config.notes, *settings, *others]))
 
-    def findings(self, position: Position) -> Findings:
+    def findings(self, position: Position) -> PositionFindings:
         key = position.start_fen, position.board.chess960, tuple(position.moves)
-        self._findings[key] = found = self._findings.pop(key, None) or Findings()
+        self._findings[key] = found = self._findings.pop(key, None) or PositionFindings()
         if len(self._findings) > POSITIONS_KEPT:
             del self._findings[next(iter(self._findings))]
         return found
@@ -144,7 +144,7 @@ class Analyst:
             self.left_out[seat.number] = seat.last_fault or f"was not ready after {PATIENCE} s"
             self.council.set_options({options.USE_SEAT[seat.number - 1]: False})
 
-    async def _vote(self, position: Position, limits: Limits, found: Findings) -> None:
+    async def _vote(self, position: Position, limits: Limits, found: PositionFindings) -> None:
         def hear(so_far: Outcome) -> None:
             # Every pass starts again from depth 1.
             for ballot in so_far.ballots:
@@ -156,13 +156,17 @@ class Analyst:
         found.vote = await self.council.analyse(position, limits, on_update=hear, update_every=UPDATE_EVERY)
         found.ballots = {ballot.seat: ballot for ballot in found.vote.ballots}
 
-    async def _answer(self, judge: Judge, before: Position, move: chess.Move, limits: Limits, found: Findings) -> None:
+    async def _answer(
+        self, judge: Judge, before: Position, move: chess.Move, limits: Limits, found: PositionFindings
+    ) -> None:
         self._enter("answer")
         earlier = self.findings(before)
         rivals = [verdict.best.move for verdict in (earlier.verdict, found.answer) if verdict]
         found.answer = await reach_verdict(judge, before, [move, *rivals], limits, kept=[move, *rivals]) or found.answer
 
-    async def _settle(self, judge: Judge, position: Position, vote: Outcome, limits: Limits, found: Findings) -> None:
+    async def _settle(
+        self, judge: Judge, position: Position, vote: Outcome, limits: Limits, found: PositionFindings
+    ) -> None:
         def hear(so_far: Verdict) -> None:
             if _is_deeper(so_far, found.verdict):
                 found.verdict, found.judged_vote = so_far, vote

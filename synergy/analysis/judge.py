@@ -66,25 +66,25 @@ class Judge:
 
     def __init__(self, council: Council, fresh: bool = False) -> None:
         self.council, self._fresh = council, fresh
-        self._bench = [council.seats[index] for index in judging_order([seat.config for seat in council.seats])]
+        self._judge_first = [council.seats[index] for index in judging_order([seat.config for seat in council.seats])]
 
     @property
     def seat(self) -> Seat:
-        return self._bench[0]
+        return self._judge_first[0]
 
     async def search(self, position: Position, limits: Limits) -> Ballot:
         """It has a score unless no seat gives one. Raises SeatError if none even gives a move."""
         unscored = None
-        for seat in self._bench:
+        for seat in self._judge_first:
             for attempt in range(TRIES):
                 # Some engines print nothing in a very short search, and a busy machine can leave them no time at all.
                 ballot = await self._ask(seat, position, part_of(limits, 1 + 9 * attempt))
                 if ballot and ballot.line:
-                    self._bench = [seat, *(other for other in self._bench if other is not seat)]
+                    self._judge_first = [seat, *(other for other in self._judge_first if other is not seat)]
                     return replace(ballot, line=replace(ballot.line, pv=ballot.line.pv[:LONGEST_LINE]), alternatives=())
                 unscored = unscored or ballot
         if unscored is None:
-            faults = "; ".join(f"{seat.label} {seat.last_fault}" for seat in self._bench if seat.last_fault)
+            faults = "; ".join(f"{seat.label} {seat.last_fault}" for seat in self._judge_first if seat.last_fault)
             remedy = faults or "Allow more time, or run `synergy doctor`."
             raise SeatError(f"no seat gave a move in {position.board.fen()}. {remedy}")
         return unscored

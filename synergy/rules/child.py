@@ -50,7 +50,7 @@ class Channel:
             os.write(self._replies, json.dumps(reply).encode() + b"\n")
 
 
-class Lookout:
+class LineWatcher:
     """Tells where in its file the rule is, so that the line is known if it never comes back."""
 
     def __init__(self, path: str, channel: Channel) -> None:
@@ -154,7 +154,7 @@ def main() -> None:
     channel = Channel()
     channel.send({"done": True})
     path, source = channel.request()
-    lookout, rule = Lookout(path, channel), Rule(path)
-    lookout.run(lambda: rule.load(source))
+    watcher, rule = LineWatcher(path, channel), Rule(path)
+    watcher.run(lambda: rule.load(source))
     while True:
-        lookout.run(functools.partial(rule.decide, *channel.request()))
+        watcher.run(functools.partial(rule.decide, *channel.request()))

@@ -4,7 +4,7 @@ import functools
 
 import chess
 
-from synergy.analysis.continuous import Analyst, Findings, before_last_move
+from synergy.analysis.continuous import Analyst, PositionFindings, before_last_move
 from synergy.analysis.explanation import why
 from synergy.analysis.review.marks import mark_for
 from synergy.analysis.verdict import Candidate, Verdict
@@ -55,7 +55,7 @@ class AnalysisView:
             "notices": analyst.notices(),
         }
 
-    def _seat(self, seat: Seat, analyst: Analyst, found: Findings) -> Json:
+    def _seat(self, seat: Seat, analyst: Analyst, found: PositionFindings) -> Json:
         shown: Json = {"number": seat.number, "name": seat.config.name}
         if fault := analyst.left_out.get(seat.number):
             return shown | {"absent": "left out", "fault": f"is left out: it {fault}", "out": True}
@@ -67,14 +67,14 @@ class AnalysisView:
         starting = seat.state is State.STARTING and analyst.stage == "starting"
         return shown | {"absent": absences.get(seat.number, "starting" if starting else "")}
 
-    def _vote(self, found: Findings) -> Json | None:
+    def _vote(self, found: PositionFindings) -> Json | None:
         if not (vote := found.vote):
             return None
         # Until the judge has caught up, the verdict speaks of the vote before.
         is_newer = found.judged_vote is not None and found.judged_vote.move != vote.move
         return {"san": self._position.board.san(vote.move), "rule": vote.rule, "reason": vote.reason, "newer": is_newer}
 
-    def _verdict(self, found: Findings, analyst: Analyst) -> Json | None:
+    def _verdict(self, found: PositionFindings, analyst: Analyst) -> Json | None:
         if not (verdict := found.verdict) or not found.judged_vote:
             return None
         return {
@@ -83,7 +83,7 @@ class AnalysisView:
             "candidates": [self._lines.candidate(each, verdict) for each in verdict.candidates],
         }
 
-    def _answer(self, found: Findings) -> Json | None:
+    def _answer(self, found: PositionFindings) -> Json | None:
         if not (verdict := found.answer) or not self._before:
             return None
         lines, move = self._before

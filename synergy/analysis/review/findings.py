@@ -37,7 +37,7 @@ def _scores_of(move: str, best: Line, reply: Line) -> tuple[Score, Score]:
 
 
 @dataclass(frozen=True)
-class Findings:
+class GameFindings:
     """`first` has each position that has a legal move. `ending` is the last one's score where the rules give it."""
 
     moves: Sequence[str]

@@ -7,9 +7,9 @@ import chess
 
 from synergy.analysis.review.annotate import annotate, remove_earlier_review
 from synergy.analysis.review.passes import findings_of
-from synergy.analysis.review.players import Players
+from synergy.analysis.review.players import PlayerTallies
 from synergy.analysis.review.records import MainLine
-from synergy.analysis.review.store import Store
+from synergy.analysis.review.store import ReviewStore
 from synergy.analysis.review.summary import ReviewedGame, summarise
 from synergy.analysis.review.votes import with_last_word
 from synergy.formats.pgn import GameError, ParsedGame, parse_game, raw_games
@@ -40,14 +40,14 @@ class Writer:
 
     def __init__(
         self,
-        store: Store,
+        store: ReviewStore,
         seats: Sequence[str],
         judge: int,
         notices: Notices,
         on_game: Callable[[ReviewedGame], None],
     ) -> None:
         self._store, self._seats, self._judge, self._notices, self._on_game = store, seats, judge, notices, on_game
-        self.players = Players()
+        self.players = PlayerTallies()
         self.reviewed = self.left_out = self.replaced = 0
 
     def games(self, file: TextFile, chess960: bool, pgn: TextIO | None) -> Iterator[ShownGame]:

@@ -11,7 +11,7 @@ from synergy import options
 from synergy.analysis.judge import JUDGING, judges_of
 from synergy.analysis.review.games import Writer, games_in
 from synergy.analysis.review.passes import Passes
-from synergy.analysis.review.store import VERSION, Store
+from synergy.analysis.review.store import VERSION, ReviewStore
 from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.resume import council_facts, engines_digest, fingerprint, unfinished_work
 from synergy.batch.runner import Workers, for_batch
@@ -64,7 +64,7 @@ def run_review(
         digest = engines_digest(seats, batch.names_of(seats))
         file = unfinished_work(f"review-{VERSION}-{terms}", digest, ".sqlite", review.work)
         try:
-            with locked(file, job="this review"), contextlib.closing(Store(file)) as store:
+            with locked(file, job="this review"), contextlib.closing(ReviewStore(file)) as store:
                 total, done = _plan(review, store, notices, progress)
                 judge = judges_of(config)[0]
                 if len(seats) > 1:
@@ -78,7 +78,7 @@ def run_review(
     return Reviewed(writer.reviewed, writer.left_out, writer.replaced, writer.players.totals(), notices.for_page())
 
 
-def _plan(review: Review, store: Store, notices: Notices, progress: Progress) -> tuple[int, int]:
+def _plan(review: Review, store: ReviewStore, notices: Notices, progress: Progress) -> tuple[int, int]:
     games = games_in(TextFile(review.games, review.encoding, notices.add), review.chess960, notices)
     total, done = store.plan(progress.checking(games))
     if not total:

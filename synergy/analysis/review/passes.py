@@ -6,23 +6,23 @@ from itertools import chain
 
 from synergy.analysis.judge import score_by_the_rules
 from synergy.analysis.review import budget
-from synergy.analysis.review.findings import Findings
+from synergy.analysis.review.findings import GameFindings
 from synergy.analysis.review.records import MainLine
 from synergy.analysis.review.searches import Doubt, Stretch, perform
-from synergy.analysis.review.store import Store
+from synergy.analysis.review.store import ReviewStore
 from synergy.batch.runner import Batch
 from synergy.config.records import Config
 from synergy.model import Limits
 
 
-def findings_of(game: MainLine, store: Store) -> tuple[Findings, list[int]]:
+def findings_of(game: MainLine, store: ReviewStore) -> tuple[GameFindings, list[int]]:
     """With the moves whose late look is still to do.
 
     Late looks are taken in round by round, so that a review that was stopped plans just what it would have.
     """
     ending, first = score_by_the_rules(game.position().board), list(store.first_looks(game).values())
     second, late = store.second_looks(game, late=False), store.second_looks(game, late=True)
-    findings = Findings(game.moves, ending, first, second)
+    findings = GameFindings(game.moves, ending, first, second)
     while (plies := findings.unconfirmed()) and late.keys() >= set(plies):
         findings = replace(findings, second={**findings.second, **{ply: late[ply] for ply in plies}})
     return findings, [ply for ply in plies if ply not in late]
@@ -33,7 +33,7 @@ class Passes:
     config: Config
     limits: Limits
     batch: Batch
-    store: Store
+    store: ReviewStore
 
     def run(self, total: int, done: int) -> None:
         """The late looks of finished games keep the other workers busy while the last stretches end."""

@@ -36,7 +36,7 @@ def by_phase(game: ReviewedGame, colour: chess.Color) -> Mapping[Phase, Totals]:
     return {phase: game.totals(colour, phase) for phase in PHASES if game.moves_of(colour, phase)}
 
 
-class Players:
+class PlayerTallies:
     def __init__(self) -> None:
         self._by_name: dict[str, PlayerTotals] = {}
 

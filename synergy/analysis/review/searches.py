@@ -13,7 +13,7 @@ import chess
 from synergy.analysis.judge import JUDGING, Judge, part_of, score_by_the_rules, through
 from synergy.analysis.review import marks
 from synergy.analysis.review.budget import LATE_LOOK_SHARE, PROBE_SHARE, first_pass_shares, second_look_share
-from synergy.analysis.review.findings import Findings
+from synergy.analysis.review.findings import GameFindings
 from synergy.analysis.review.records import FirstLook, Looks, MainLine, SecondLook
 from synergy.analysis.review.votes import judged
 from synergy.analysis.verdict import Schedule, reach_verdict
@@ -155,7 +155,7 @@ async def _go_over(stretch: Stretch) -> dict[int, Looks]:
         found = await _first_pass(judge, stretch)
         last = len(game.moves) if plies.stop >= game.searchable() else plies[-1]
         ending = score_by_the_rules(game.position().board) if last == len(game.moves) else None
-        findings = Findings(game.moves[plies.start : last], ending, [found[ply].first for ply in plies], {})
+        findings = GameFindings(game.moves[plies.start : last], ending, [found[ply].first for ply in plies], {})
         doubts = findings.doubts()
         share = second_look_share(limits, len(council.seats) - 1, len(plies), len(doubts))
         for index in reversed(doubts):

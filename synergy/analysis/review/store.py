@@ -35,7 +35,7 @@ def _unpacked(fields: Sequence[Any]) -> Line:
     return Line(Cp(centipawns) if mate is None else Mate(mate), tuple(pv))
 
 
-class Store:
+class ReviewStore:
     """A game is known by its moves, so the file may be edited between two runs."""
 
     def __init__(self, path: Path) -> None:

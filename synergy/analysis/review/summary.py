@@ -10,7 +10,7 @@ from chess.engine import PovScore, Score
 
 from synergy.analysis.review import marks
 from synergy.analysis.review.clocks import seconds_used
-from synergy.analysis.review.findings import Findings
+from synergy.analysis.review.findings import GameFindings
 from synergy.analysis.review.phases import PHASES, phases_of
 from synergy.formats.notation import numbered, win_percent
 from synergy.formats.pgn import ParsedGame
@@ -99,7 +99,7 @@ def _with_turning_points(moves: list[ReviewedMove]) -> list[ReviewedMove]:
     return moves
 
 
-def summarise(parsed: ParsedGame, findings: Findings) -> ReviewedGame:
+def summarise(parsed: ParsedGame, findings: GameFindings) -> ReviewedGame:
     """The game's own marks count as the user's."""
     game, board = parsed.game, parsed.game.board()
     boards = [board.copy(stack=False)]

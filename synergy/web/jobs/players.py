@@ -15,7 +15,7 @@ from synergy.textfile import shorten
 from synergy.web.jobs.wording import for_page
 
 
-class Players:
+class PlayerChoices:
     """It reads files, so make it in a thread. `engines` are those installed or seated, by their paths."""
 
     def __init__(self, councils: Councils) -> None:

@@ -16,7 +16,7 @@ import filelock
 
 from synergy.errors import Cancelled, SynergyError
 from synergy.web.jobs.record import Job, MatchWork, RosterWork, State, Unreadable, Work
-from synergy.web.jobs.store import Store
+from synergy.web.jobs.store import JobStore
 from synergy.web.jobs.tracker import Tracker
 from synergy.web.jobs.wording import for_page
 from synergy.web.jobs.work import perform
@@ -25,7 +25,7 @@ from synergy.web.site import Site
 # In seconds: between two looks at the records, and for a job to end when the server does.
 LOOK_EVERY, PATIENCE = 0.5, 5
 # Ctrl-C can end a worker a moment before the server hears of it, and that is no failure of the job.
-DOUBT = 0.4
+WAIT_FOR_CTRL_C = 0.4
 STOPPED: dict[State, State] = {"waiting": "stopped", "running": "stopping"}
 
 
@@ -33,7 +33,7 @@ class Queue:
     """`jobs` is the last look at the records. `fault` says why the queue itself cannot go on."""
 
     def __init__(self, site: Site) -> None:
-        self.store, self._closing = Store(site.results), site.closing
+        self.store, self._closing = JobStore(site.results), site.closing
         self.jobs: dict[str, Job | Unreadable] = {}
         self.fault = ""
         self._changed, self._wake, self._looking = asyncio.Event(), asyncio.Event(), asyncio.Lock()
@@ -157,7 +157,7 @@ class Queue:
         error = next((error for error in errors if not isinstance(error, Cancelled)), None)
         if error:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), DOUBT)
+                await asyncio.wait_for(self._closing.wait(), WAIT_FOR_CTRL_C)
 
         def ending(stored: Job) -> Job:
             if error and not self._closing.is_set():

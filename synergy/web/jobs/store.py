@@ -37,7 +37,7 @@ def _parsed(file: Path) -> Job | Unreadable:
         return Unreadable(f"{file} is damaged. Copy what you need from its folder, and remove the job.")
 
 
-class Store:
+class JobStore:
     """Every method blocks, and may be called from any thread."""
 
     def __init__(self, root: Path) -> None:

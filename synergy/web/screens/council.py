@@ -15,13 +15,13 @@ from synergy.install.declared import declared
 from synergy.install.doctor import diagnose
 from synergy.options import MAX_SEATS
 from synergy.web.calls import read, reply
+from synergy.web.council_tasks import CouncilTasks
 from synergy.web.council_view import Json, council_json, diagnosis_json, opened_file, without_place
 from synergy.web.drafts import OPTIONS, Draft, Drafts
 from synergy.web.jobs.queue import Queue
 from synergy.web.pages import page
 from synergy.web.site import Site, site_of
 from synergy.web.strategies import METHOD
-from synergy.web.work import Works
 
 
 @dataclass
@@ -96,7 +96,7 @@ async def check(request: Request) -> Response:
     site.service(Queue).refuse_during_games("a check")
     with _file_of(request, await read(request, Draft)) as file:
         config = file.config()
-    site.service(Works).start("check", lambda progress: diagnosis_json(diagnose(config, progress), file.path))
+    site.service(CouncilTasks).start("check", lambda progress: diagnosis_json(diagnose(config, progress), file.path))
     return reply()
 
 

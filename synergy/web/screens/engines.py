@@ -16,11 +16,11 @@ from synergy.install.download import Downloader
 from synergy.install.machine import this_machine
 from synergy.progress import Progress
 from synergy.web.calls import read, reply, sentence
+from synergy.web.council_tasks import CouncilTask, CouncilTasks
 from synergy.web.council_view import catalogue, engines_json
 from synergy.web.events import EventStream
 from synergy.web.jobs.queue import Queue
 from synergy.web.site import site_of
-from synergy.web.work import Work, Works
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Browsing:
 
 
 async def engines(request: Request) -> Response:
-    installing = site_of(request).service(Works).running("installation")
+    installing = site_of(request).service(CouncilTasks).running("installation")
     return reply(await asyncio.to_thread(engines_json) | {"installing": installing})
 
 
@@ -49,22 +49,22 @@ async def install(request: Request) -> Response:
             "failed": [f"Not installed: {', '.join(names)}. {sentence(cause)}" for cause, names in by_cause.items()],
         }
 
-    site_of(request).service(Works).start("installation", carry_out)
+    site_of(request).service(CouncilTasks).start("installation", carry_out)
     return reply()
 
 
-def _work(request: Request) -> Work:
-    if work := site_of(request).service(Works).last.get(request.path_params["kind"]):
-        return work
+def _task(request: Request) -> CouncilTask:
+    if task := site_of(request).service(CouncilTasks).last.get(request.path_params["kind"]):
+        return task
     raise HTTPException(404)
 
 
 async def follow(request: Request) -> Response:
-    return EventStream(request, _work(request).events())
+    return EventStream(request, _task(request).events())
 
 
 async def cancel(request: Request) -> Response:
-    _work(request).cancel()
+    _task(request).cancel()
     return reply()
 
 

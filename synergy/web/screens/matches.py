@@ -16,7 +16,7 @@ from synergy.formats.councils import Councils
 from synergy.match.terms import TimeControl
 from synergy.similarity import roster, survey
 from synergy.web.calls import read, reply
-from synergy.web.jobs.players import Players, usable_council
+from synergy.web.jobs.players import PlayerChoices, usable_council
 from synergy.web.jobs.record import MatchWork, RosterWork, SimilarityWork, StoredCouncil
 from synergy.web.jobs.take_over import take_over
 from synergy.web.jobs.work import sides_of
@@ -64,7 +64,7 @@ class RosterOrder:
 
 
 async def show(request: Request) -> Response:
-    players = await asyncio.to_thread(Players, site_of(request).councils)
+    players = await asyncio.to_thread(PlayerChoices, site_of(request).councils)
     most = {"sides": MOST_SIDES, "games": MOST_GAMES, "at_once": MOST_AT_ONCE, "positions": MOST_POSITIONS}
     most["seats"] = options.MAX_SEATS
     return await page_with_jobs(request, "matches", players=players, most=most, usual=roster, seconds=survey.SECONDS)
@@ -78,7 +78,7 @@ def _clock(text: str) -> str:
 
 
 def _match(order: MatchOrder, councils: Councils) -> tuple[str, str, MatchWork]:
-    players, picks = Players(councils), [pick for pick in order.sides if pick.council or pick.engine]
+    players, picks = PlayerChoices(councils), [pick for pick in order.sides if pick.council or pick.engine]
     if picks != order.sides and not (len(order.sides) == 2 and order.sides[0].council):
         raise SynergyError("only a council can play its own arbiter, and only with no third side. Pick an engine.")
     sides: list[StoredCouncil | SeatConfig] = [
@@ -101,7 +101,7 @@ def _similarity(order: SimilarityOrder, councils: Councils) -> tuple[str, str, S
     if order.council:
         seats = list(usable_council(councils, order.council).seats)
     else:
-        seats = list(map(Players(councils).engine, order.engines))
+        seats = list(map(PlayerChoices(councils).engine, order.engines))
     # The last of each, so that the arbiter stays last.
     seats = [seat for at, seat in enumerate(seats) if all(seat.identity != each.identity for each in seats[at + 1 :])]
     if len(seats) < 2:
@@ -111,7 +111,7 @@ def _similarity(order: SimilarityOrder, councils: Councils) -> tuple[str, str, S
 
 
 def _roster(order: RosterOrder, councils: Councils) -> tuple[str, str, RosterWork]:
-    engines = list(map(Players(councils).engine, dict.fromkeys(order.engines)))
+    engines = list(map(PlayerChoices(councils).engine, dict.fromkeys(order.engines)))
     if len(engines) < 2:
         raise SynergyError("it takes two engines to choose among. Tick another, or install more on the Council screen.")
     work = RosterWork(engines, order.seats, order.games, _clock(order.clock), order.positions, order.within)

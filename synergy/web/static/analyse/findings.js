@@ -28,7 +28,7 @@ function answerText(node, { played, best, mark }) {
   return [played.loss < NO_REAL_LOSS ? "About as good as the best move." : `Playable. ${loss}`];
 }
 
-export class Findings {
+export class FindingsPanel {
   #rows = { candidates: [], "answer-lines": [], seats: [] };
   #go;
 

@@ -6,7 +6,7 @@ import { MARKS, capitalised, moveName, swatch } from "/shared/report/words.js";
 import { bindStepping, isTyping } from "../stepping.js";
 import { busy, byId, call, tell } from "../ui.js";
 import { Asker } from "./asking.js";
-import { Findings, arrowsOf } from "./findings.js";
+import { FindingsPanel, arrowsOf } from "./findings.js";
 import { setText } from "./lines.js";
 import { MovableBoard } from "./movable.js";
 import { Tree, movesOf, numberedSan, pathTo } from "./tree.js";
@@ -26,7 +26,7 @@ const STAGES = {
 const AT_WORK = ["settling", "vote", "answer", "verdict"];
 
 const board = new MovableBoard(byId("board"), (move, wasDragged) => play([move], !wasDragged));
-const findings = new Findings(go);
+const findings = new FindingsPanel(go);
 const asker = new Asker(hear);
 let tree, analysed, current, moveButtons, scored, offered;
 let analysis = { stage: "starting" }, flipped = false, slide = false;

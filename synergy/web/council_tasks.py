@@ -17,7 +17,7 @@ LOOK_EVERY = 0.1
 PATIENCE = 2
 
 
-class Work(Progress):
+class CouncilTask(Progress):
     """It goes on when the page leaves."""
 
     def __init__(self, do: Callable[[Progress], Any]) -> None:
@@ -51,11 +51,11 @@ class Work(Progress):
             await asyncio.sleep(LOOK_EVERY)
 
 
-class Works:
-    """The last work of each kind."""
+class CouncilTasks:
+    """The last task of each kind."""
 
     def __init__(self, _site: Site) -> None:
-        self.last: dict[str, Work] = {}
+        self.last: dict[str, CouncilTask] = {}
 
     def running(self, kind: str) -> bool:
         return kind in self.last and not self.last[kind].result.done()
@@ -63,9 +63,9 @@ class Works:
     def start(self, kind: str, do: Callable[[Progress], Any]) -> None:
         if self.running(kind):
             raise SynergyError(f"another {kind} is running. Wait until it ends.")
-        self.last[kind] = Work(do)
+        self.last[kind] = CouncilTask(do)
 
     async def close(self) -> None:
-        for work in self.last.values():
-            work.cancel()
-        await asyncio.to_thread(concurrent.futures.wait, [work.result for work in self.last.values()], PATIENCE)
+        for task in self.last.values():
+            task.cancel()
+        await asyncio.to_thread(concurrent.futures.wait, [task.result for task in self.last.values()], PATIENCE)
