@@ -24,6 +24,15 @@ def read_move(board: chess.Board, text: str) -> chess.Move | None:
         return None
 
 
+def ending_by_the_rules(board: chess.Board) -> tuple[str, str] | None:
+    """The result and its cause, where the game is over or a draw can be claimed."""
+    if outcome := board.outcome():
+        return outcome.result(), outcome.termination.name.lower().replace("_", " ")
+    if board.halfmove_clock >= 100:
+        return "1/2-1/2", "fifty moves"
+    return ("1/2-1/2", "threefold repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
+
+
 def read_fen(fen: str, chess960: bool) -> chess.Board:
     try:
         board = chess.Board(fen.replace("/ ", " ", 1), chess960=chess960)  # Some programs end each rank with a slash.

@@ -14,7 +14,7 @@ from synergy.config.records import Config, numbers_in_use
 from synergy.council import SHORTEST_TURN, Council, Values
 from synergy.errors import SeatError
 from synergy.model import Ballot, Limits, Line
-from synergy.position import Position
+from synergy.position import Position, ending_by_the_rules
 from synergy.scores import before_move
 from synergy.seats.order import Order
 from synergy.seats.seat import Seat
@@ -41,10 +41,9 @@ def _order_for(limits: Limits) -> Order:
 
 def score_by_the_rules(board: chess.Board) -> Score | None:
     """The side to move's score where the game is over, or a draw can be claimed."""
-    if board.is_checkmate():
-        return Mate(0)
-    drawn = board.is_game_over() or board.halfmove_clock >= 100 or board.is_repetition(3)
-    return Cp(0) if drawn else None
+    if ending_by_the_rules(board) is None:
+        return None
+    return Mate(0) if board.is_checkmate() else Cp(0)
 
 
 def through(move: str, reply: Line) -> Line:

@@ -8,6 +8,7 @@ import chess
 from chess.engine import Score
 
 from synergy.analysis.judge import Judge, part_of
+from synergy.analysis.review import marks
 from synergy.formats.notation import win_percent
 from synergy.model import Limits, Line
 from synergy.position import Position, playable_pv
@@ -55,7 +56,7 @@ class Verdict:
 
     def loss(self, candidate: Candidate) -> float:
         """In points of Win%."""
-        return max(win_percent(self.best.score) - win_percent(candidate.score), 0)
+        return marks.loss(self.best.score, candidate.score)
 
 
 def moves_of(line: Line, board: chess.Board) -> list[chess.Move]:

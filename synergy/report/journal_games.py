@@ -14,7 +14,7 @@ from chess.engine import PovScore
 from synergy.errors import PositionError, SynergyError
 from synergy.formats.journal_reader import Entry, StoredLimits, StoredOpponent, journal_entries
 from synergy.outcome import Outcome
-from synergy.position import Position, read_fen
+from synergy.position import Position, ending_by_the_rules, read_fen
 from synergy.report.shown import ShownGame
 
 
@@ -68,17 +68,6 @@ def _without_warm_ups(entries: Iterable[tuple[str, Entry]], warn: Callable[[str]
     if warm_ups:
         searches = "1 warm-up search is" if warm_ups == 1 else f"{warm_ups} warm-up searches are"
         warn(f"{searches} left out: depth 1 on the start position is no game")
-
-
-def ending_of(board: chess.Board) -> tuple[str, str]:
-    """The result and its cause. A journal hears of no resignation, no flag, and no last move of the opponent's."""
-    if outcome := board.outcome():
-        return outcome.result(), outcome.termination.name.lower().replace("_", " ")
-    if board.is_fifty_moves():
-        return "1/2-1/2", "fifty moves"
-    if board.is_repetition():
-        return "1/2-1/2", "threefold repetition"
-    return "*", "the journal does not say how it ended"
 
 
 class PlayedLine:
@@ -142,7 +131,8 @@ class PlayedLine:
         board = game.start.copy()
         for move in game.moves:
             board.push(move)
-        game.result, game.ending = ending_of(board)
+        # A journal hears of no resignation, no flag, and no last move of the opponent's.
+        game.result, game.ending = ending_by_the_rules(board) or ("*", "the journal does not say how it ended")
         return game
 
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import chess
 
-from synergy.position import Position, read_move
+from synergy.position import Position, ending_by_the_rules, read_move
 from synergy.report.game_json import RESULTS, Json, line_json
-from synergy.report.journal_games import ending_of
 
 
 def _targets(board: chess.Board, move: chess.Move) -> list[str]:
@@ -19,8 +18,7 @@ def _targets(board: chess.Board, move: chess.Move) -> list[str]:
     return list(dict.fromkeys([onto_rook, *[chess.square_name(square)] * is_clear]))
 
 
-def _ending_text(board: chess.Board) -> str:
-    result, cause = ending_of(board)
+def _ending_text(board: chess.Board, result: str, cause: str) -> str:
     if result == "*":
         return ""
     if result == "1/2-1/2":
@@ -32,12 +30,12 @@ def position_json(board: chess.Board) -> Json:
     legal = [
         {"uci": move.uci(), "san": board.san(move), "targets": _targets(board, move)} for move in board.legal_moves
     ]
-    result = ending_of(board)[0]
+    result, cause = ending_by_the_rules(board) or ("*", "")
     return {
         "fen": board.fen(),
         "check": board.is_check(),
         "legal": legal,
-        "ending": _ending_text(board),
+        "ending": _ending_text(board, result, cause),
         "result": RESULTS.get(result),
         "win": {"1-0": 100, "0-1": 0, "1/2-1/2": 50}.get(result),
     }
