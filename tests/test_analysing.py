@@ -13,6 +13,7 @@ from synergy.position import Position
 from synergy.report.position_json import position_json
 from synergy.web import analysing
 from synergy.web.analysing import Analysing, Question
+from tests import web
 from tests.support import eventually, lines_of, mentions, pause, scripted
 
 OPENING = ["e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6"]
@@ -249,7 +250,11 @@ def test_the_journals_switch_keeps_comments_and_the_users_own_place(client, home
     file.write_text(f"# Mine\nseats: [{scripted()}]\n{setting}\n")
 
     def switched(on):
-        assert client.post("/live/journal", json={"council": "synergy", "on": on}).status_code == 200
+        with web.client_of() as restarted:
+            draft = restarted.post("/council/open", json={"name": "synergy"}).json()["draft"]
+            draft["options"]["Hash"] = "32" if on else "64"
+            assert restarted.post("/council/save", json={"draft": draft}).status_code == 200
+            assert restarted.post("/live/journal", json={"council": "synergy", "on": on}).status_code == 200
         return client.site.councils.load().settings()[options.JOURNAL]
 
     assert switched(False) == "" and switched(True) == str(home / "config" / "games" / "mine.jsonl")

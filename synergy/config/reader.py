@@ -29,9 +29,10 @@ def read_config(path: Path, content: bytes | None = None) -> Config:
     names = [rule.name for rule in rules]
     own = dict(_own_option(document, name, text or "", names) for name, text in section.options.items())
     if section.journal:
-        if options.JOURNAL in own:
+        if own.get(options.JOURNAL):
             raise document.error(("journal",), "the journal is also given under 'options'. Remove one of them.")
-        own[options.JOURNAL] = str(document.path.parent / _expanded(document, ("journal",), section.journal))
+        # An empty option switches the journal off, and leaves its place in the file.
+        own.setdefault(options.JOURNAL, str(document.path.parent / _expanded(document, ("journal",), section.journal)))
     notes = (f"{document.notice} If its letters look wrong, save it as UTF-8.",) if document.notice else ()
     return Config(seats, own, document.path, (*notes, *(rule.fault for rule in rules if rule.fault)), rules)
 

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from synergy import options
 from synergy.errors import SynergyError
-from synergy.formats.config_edit import editing
+from synergy.formats.config_edit import editing, get
 from synergy.report.game_json import RESULTS, Json, game_json
 from synergy.report.live_games import LiveGame, LiveGames, game_to_watch
 from synergy.web.calls import read, reply, sentence
@@ -44,8 +44,6 @@ class _Journal:
 class Journals:
     def __init__(self, _: Site) -> None:
         self._by_place: dict[str, _Journal] = {}
-        # By council. Switching the journal off and on again must not lose a place that the user chose.
-        self.former_places: dict[Path, str] = {}
 
     def at(self, place: str) -> _Journal:
         if place not in self._by_place:
@@ -117,20 +115,21 @@ class Switched:
     on: bool
 
 
-def _switch(site: Site, former_places: dict[Path, str], switched: Switched) -> None:
+def _switch(site: Site, switched: Switched) -> None:
     path, place = site.councils.path(switched.council), site.councils.load(switched.council).settings()[options.JOURNAL]
     if switched.on == bool(place):
         return
     with editing(path) as file:
-        file.set_option(options.JOURNAL.name, None)
-        file.set("journal", former_places.get(path, FOLDER) if switched.on else None)
-    if place:
-        former_places[path] = str(Path(place).relative_to(path.parent) if path.parent in Path(place).parents else place)
+        # Off is an empty option beside `journal`, so that the place that the user chose stays in the file.
+        file.set_option(options.JOURNAL.name, None if switched.on else "")
+        if not get(file.top, "journal"):
+            beside = path.parent in Path(place).parents
+            file.set("journal", str(Path(place).relative_to(path.parent)) if beside else place or FOLDER)
 
 
 async def switch(request: Request) -> Response:
     site = site_of(request)
-    await asyncio.to_thread(_switch, site, site.service(Journals).former_places, await read(request, Switched))
+    await asyncio.to_thread(_switch, site, await read(request, Switched))
     return reply()
 
 
