@@ -151,3 +151,25 @@ def test_every_screen_fits_a_narrow_window_and_names_its_controls(serve, tab):
         tab.open(server, address, size=(360, 640), scheme="dark")
         eventually(lambda: not tab.all("#screen[hidden]"))
         assert tab.fits() and not tab.driver.execute_script(unnamed), address
+
+
+@pytest.mark.heavy
+def test_a_hidden_tab_gives_up_its_connection(serve, tab):
+    source = """window.streams = [];
+        window.EventSource = class extends EventSource { constructor(path) { super(path); streams.push(this); } };"""
+    hide = """Object.defineProperty(document, 'hidden', {value: arguments[0], configurable: true});
+        document.dispatchEvent(new Event('visibilitychange'));"""
+    spy = tab.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+    tab.open(serve(), "/review")
+    tab.driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", spy)
+    count = "return streams.filter(stream => stream.readyState === EventSource.OPEN).length"
+    for hidden in (False, True, False):
+        tab.driver.execute_script(hide, hidden)
+        eventually(lambda wanted=int(not hidden): tab.driver.execute_script(count) == wanted)
+
+
+@pytest.mark.heavy
+def test_no_message_pushes_out_an_error(serve, tab):
+    tab.open(serve(), "/review").driver.execute_script("""return import('/static/ui.js').then(({tell}) => {
+        tell('a', 'error'); tell('note'); for (const text of 'bcd') tell(text, 'warning'); })""")
+    assert tab.texts("#messages span") == list("abcd")

@@ -1,5 +1,5 @@
-// The buttons and keys that step through moves, and the streams that end when nobody looks.
-import { byId, listen } from "./ui.js";
+// The buttons and keys that step through moves.
+import { byId } from "./ui.js";
 
 const STEP_KEYS = { home: "first", arrowleft: "back", arrowright: "next", end: "last" };
 
@@ -21,25 +21,4 @@ export function bindStepping(targets, go, keys) {
     action();
   });
   return () => Object.entries(targets).forEach(([id, target]) => byId(id).setAttribute("aria-disabled", !target()));
-}
-
-/** As `listen`, but it rests once the tab has been out of sight for `seconds`. It returns a function that connects anew. */
-export function listenWhileSeen(address, handlers, seconds) {
-  let stop = null, timer;
-  function rest() {
-    stop?.();
-    stop = null;
-  }
-  function connect() {
-    rest();
-    stop = listen(address(), handlers);
-  }
-  function look() {
-    clearTimeout(timer);
-    if (document.hidden) timer = setTimeout(rest, 1000 * seconds);
-    else if (!stop) connect();
-  }
-  document.addEventListener("visibilitychange", look);
-  look();
-  return connect;
 }

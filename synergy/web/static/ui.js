@@ -3,6 +3,7 @@ import { html } from "/shared/dom.js";
 
 const GONE = "Synergy does not answer. If its window was closed, start it again: it opens a new page.";
 const NOTE_MILLISECONDS = 5000;
+const MESSAGES_BEFORE_NOTES_GO = 3;
 
 export const byId = (id) => document.getElementById(id);
 
@@ -14,7 +15,8 @@ export function tell(text, kind = "note") {
   const role = kind === "error" ? "alert" : undefined;
   const message = html("div", { class: `notice ${kind}`, role }, html("span", {}, text), close);
   messages.append(message);
-  if (messages.children.length > 3) messages.firstChild.remove();
+  if (messages.children.length > MESSAGES_BEFORE_NOTES_GO) messages.querySelector(".note:not(:last-child)")?.remove();
+  messages.scrollTop = messages.scrollHeight;
   if (kind === "note") setTimeout(() => message.remove(), NOTE_MILLISECONDS);
   return message;
 }
@@ -48,6 +50,30 @@ export function listen(path, handlers) {
   }, 300);
   addEventListener("pagehide", stop);
   return stop;
+}
+
+/**
+ * As `listen`, but it rests once the tab has been out of sight for `seconds`: a browser has only six connections for all
+ * our tabs. After `signal` it connects no more. It returns a function that connects anew.
+ */
+export function listenWhileSeen(address, handlers, seconds = 0, signal = undefined) {
+  let stop = null, timer;
+  function rest() {
+    stop?.();
+    stop = null;
+  }
+  function connect() {
+    rest();
+    stop = listen(address(), handlers);
+  }
+  function look() {
+    clearTimeout(timer);
+    if (document.hidden) timer = setTimeout(rest, 1000 * seconds);
+    else if (!stop) connect();
+  }
+  document.addEventListener("visibilitychange", look, { signal });
+  look();
+  return connect;
 }
 
 /** Shows that a button is at work, and ignores it meanwhile. It keeps the focus, which `disabled` would drop. */

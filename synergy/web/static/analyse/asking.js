@@ -1,6 +1,5 @@
 // The page's side of the analysis: one question under way at a time, and only answers to the latest.
-import { listenWhileSeen } from "../stepping.js";
-import { call } from "../ui.js";
+import { call, listenWhileSeen } from "../ui.js";
 
 const SECONDS_UNSEEN = 30;
 const page = crypto.randomUUID();

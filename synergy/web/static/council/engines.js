@@ -1,6 +1,6 @@
 // The engines that are here, and those that can be installed.
 import { fill, html } from "/shared/dom.js";
-import { byId, call, keepingFocus, listen, tell } from "../ui.js";
+import { byId, call, keepingFocus, listenWhileSeen, tell } from "../ui.js";
 import { browse } from "./browser.js";
 import { arbiter, changed, council, describe, isDirty, onChange, open, seatFor, setSeats, shortPath } from "./model.js";
 
@@ -79,8 +79,12 @@ async function installed(result) {
 }
 
 function follow() {
-  const bar = byId("install-progress");
-  listen("/council/work/installation", {
+  const bar = byId("install-progress"), ended = new AbortController();
+  const end = (result) => {
+    ended.abort();
+    return installed(result);
+  };
+  listenWhileSeen(() => "/council/work/installation", {
     progress({ label, done, total, warnings }) {
       const [name, fetching] = [label.replace(/, kB$/, ""), done < total];
       const text = fetching ? `Downloading ${name}: ${Math.floor(done / 1000)} of ${megabytes(total * 1000)}` : `Installing ${name}…`;
@@ -92,9 +96,9 @@ function follow() {
         showTroubles();
       }
     },
-    done: installed,
-    failed: (text) => installed().then(() => tell(text, "error")),
-  });
+    done: end,
+    failed: (text) => end().then(() => tell(text, "error")),
+  }, 0, ended.signal);
 }
 
 async function install(names) {

@@ -1,5 +1,5 @@
 // The list of jobs, which follows the server's, and the forms that add to it.
-import { busy, byId, call, listen, tell } from "/static/ui.js";
+import { busy, byId, call, listenWhileSeen, tell } from "/static/ui.js";
 
 const list = byId("jobs");
 // The job that was just ordered. Its card may come before or after the answer.
@@ -58,7 +58,7 @@ function showAwaited() {
   found.scrollIntoView({ block: "nearest" });
 }
 
-listen(`/jobs/${list.dataset.screen}/events`, {
+listenWhileSeen(() => `/jobs/${list.dataset.screen}/events`, {
   jobs({ order, cards, fault }) {
     const focused = document.activeElement.closest(".job");
     arrange(list, order.map((id) => card(id, cards[id])));

@@ -7,8 +7,8 @@ import { Game } from "/shared/report/game.js";
 import { MoveList } from "/shared/report/moves.js";
 import { Stage, arrowsAt } from "/shared/report/stage.js";
 import { legendEntry } from "/shared/report/words.js";
-import { bindStepping, listenWhileSeen } from "../stepping.js";
-import { byId, call, tell } from "../ui.js";
+import { bindStepping } from "../stepping.js";
+import { byId, call, listenWhileSeen, tell } from "../ui.js";
 import { showFailures, showSeats } from "./seats.js";
 
 const TAKES_EFFECT = "A Synergy that is already running in a GUI goes on as before: restart the GUI, or load the engine again.";
