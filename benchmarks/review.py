@@ -19,6 +19,7 @@ from benchmarks.review_reference import REFERENCE_NODES, games_in, searched
 from synergy.analysis.review import marks
 from synergy.analysis.review.job import Review, run_review
 from synergy.analysis.review.summary import ReviewedGame
+from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.config.loader import load_config
 from synergy.formats.notation import win_percent
@@ -52,7 +53,7 @@ def council_review(folder: Path, seats: Sequence[str], nodes: int, jobs: int | N
     (log := folder.resolve() / "review.log").unlink(missing_ok=True)
     with council_file(seats, **{"Hash": 16, "Debug Log File": str(log)}) as file:
         review = Review(folder / "games.pgn", load_config(file), Limits(nodes=nodes), None, None)
-        run_review(review, Workers(jobs), progress := Progress(), games.append)
+        discard(run_review(review, Workers(jobs), progress := Progress(), games.append).work)
     print(*progress.health.sentences(), sep="\n")
     ordered = sum(map(int, re.findall(r"go nodes (\d+)", log.read_text())))
     print(f"The review ordered {ordered / sum(len(game.moves) + 1 for game in games):.0f} nodes a position.")

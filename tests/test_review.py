@@ -15,6 +15,7 @@ from synergy.analysis.review.budget import JUDGE_SHARE
 from synergy.analysis.review.clocks import seconds_used
 from synergy.analysis.review.job import Review, run_review
 from synergy.analysis.review.phases import phases_of
+from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.config.loader import load_config
 from synergy.errors import Cancelled, SynergyError
@@ -260,7 +261,12 @@ def job(tmp_path, monkeypatch):
     (tmp_path / "in.pgn").write_text(GAME)
     file = write_config(tmp_path / "c.yaml", seats("other", "judge"))
     review = Review(tmp_path / "in.pgn", load_config(str(file)), Limits(nodes=NODES), tmp_path / "out.pgn", None)
-    return lambda progress: run_review(review, Workers(1), progress)
+
+    def finished(progress):
+        discard((done := run_review(review, Workers(1), progress)).work)
+        return done
+
+    return finished
 
 
 @pytest.mark.parametrize("tasks", [1, 4])

@@ -7,18 +7,21 @@ import re
 import shutil
 import signal
 import urllib.request
+from collections import Counter
 
 import pytest
 
 from synergy import options
 from synergy.config.reader import read_config
 from synergy.errors import SynergyError
+from synergy.health import Health, Mishap
 from synergy.match import job as match_job
 from synergy.match.terms import Opening
 from synergy.web import calls, guard
 from synergy.web.jobs import queue, store, wording
 from synergy.web.jobs.cards import duration
-from synergy.web.jobs.record import Job, MatchWork, StoredCouncil
+from synergy.web.jobs.record import Job, MatchWork, RosterWork, StoredCouncil
+from synergy.web.jobs.tracker import Tracker
 from tests import web
 from tests.support import ROOT, SAMPLES, alive, eventually, executable, scripted, write_config
 from tests.web_jobs import GAME, answer, card, folder_of, install, match_of, record, refusal, uneven_engines, wait
@@ -193,7 +196,34 @@ def test_a_review_reads_a_file_as_it_was_saved(client, main, home, saved, chosen
     assert "Club-b-reviewed.pgn" in games.headers["content-disposition"]
     assert "Club &lt;b&gt;.pgn" in page.text and "upload.pgn" not in page.text and "--encoding" not in page.text
     assert any(text.startswith("Club <b>.pgn is not Unicode") for text in warnings) == (saved == "cp1252")
-    assert {path.name for path in folder_of(job).iterdir()} == {"job.json", "upload.pgn", "games.pgn", "page.html"}
+    kept = {"job.json", "upload.pgn", "games.pgn", "page.html"}
+    assert eventually(lambda: {path.name for path in folder_of(job).iterdir()} == kept, in_real_time=True)
+
+
+def test_a_review_that_cannot_be_stored_as_done_keeps_its_searches_and_failures(client, main, home, monkeypatch):
+    write, searched = store.JobStore._write, []
+
+    def full_once(self, folder, job):
+        if job.state == "done":
+            searched.append((home / "log").read_text().count("go movetime"))
+            if len(searched) == 1:
+                raise SynergyError("the disk is full.")
+        write(self, folder, job)
+
+    monkeypatch.setattr(store.JobStore, "_write", full_once)
+    write_config(main, [scripted(fault="crash", once=home / "once"), scripted(log=home / "log")])
+    job = answer(upload(client, GAME))
+    assert len(wait(job)["failures"]) == 1 and searched[0] == searched[1] > 0
+    assert "Failed: seat 1" in client.get(f"/jobs/{job}/page").text
+
+
+def test_a_resumed_roster_tells_each_failure_once(tmp_path):
+    in_survey, in_games = Mishap(1, "a", "it crashed"), Mishap(1, "a", "it crashed", "a")
+    earlier = [wording.for_page(text) for text in Health(Counter([in_survey, in_games])).sentences()]
+    tracker = Tracker(Job("", "", RosterWork([], 2, 2, "1", 20, 200), 1e9, 1e9, failures=earlier), tmp_path)
+    for _ in ("the stored game", "a new one"):
+        tracker.add_health(Health(Counter([in_games])))
+    assert tracker.job.failures == [earlier[0], "Failed: a, 2 times: it crashed."]
 
 
 def test_a_review_shows_failed_seats_and_what_the_reader_left_out(client, main):

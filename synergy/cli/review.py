@@ -8,6 +8,7 @@ import click
 from synergy.analysis.review.as_json import game_json, review_json
 from synergy.analysis.review.job import Review, Reviewed, run_review
 from synergy.analysis.review.summary import ReviewedGame
+from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.cli import flags, review_view, terminal
 from synergy.formats.text import unused_name
@@ -81,7 +82,8 @@ def command(
     if as_json:
         files = {"pgn": pgn and str(pgn), "html": html and str(html)}
         terminal.print_json("review", {"games": records, **review_json(done), **files}, progress)
-        return
-    for game in first_games:
-        review_view.show_game(game)
-    _show(done, review)
+    else:
+        for game in first_games:
+            review_view.show_game(game)
+        _show(done, review)
+    discard(done.work)

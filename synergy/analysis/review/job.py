@@ -47,11 +47,14 @@ class Review:
 
 @dataclass(frozen=True)
 class Reviewed:
+    """`work` holds the searches, for `resume.discard` once the result is safe."""
+
     games: int
     left_out: int
     evals_replaced: int
     players: Sequence[PlayerTotals]
     warnings: Sequence[str]
+    work: Path
 
 
 def run_review(
@@ -66,16 +69,18 @@ def run_review(
         try:
             with locked(file, job="this review"), contextlib.closing(ReviewStore(file)) as store:
                 total, done = _plan(review, store, notices, progress)
+                progress.add_health(store.health())
                 judge = judges_of(config)[0]
                 if len(seats) > 1:
                     progress.note(f"Seat {judge} ({config.seats[judge - 1].name}) judges. The others propose moves.")
                 Passes(config, review.limits, batch, store).run(total, done)
                 writer = Writer(store, [seat.name for seat in config.seats], judge, notices, on_game)
                 _write(review, writer, notices, progress)
-                store.discard()
         except sqlite3.Error as error:
             raise SynergyError(f"the work cannot be kept in {file}: {error}. Free some space, or delete it.") from None
-    return Reviewed(writer.reviewed, writer.left_out, writer.replaced, writer.players.totals(), notices.for_page())
+    return Reviewed(
+        writer.reviewed, writer.left_out, writer.replaced, writer.players.totals(), notices.for_page(), file
+    )
 
 
 def _plan(review: Review, store: ReviewStore, notices: Notices, progress: Progress) -> tuple[int, int]:

@@ -46,6 +46,8 @@ class Passes:
         """Whether there were any."""
         task = None
         for task, found in self.batch.results(perform, tasks):
+            if (health := self.batch.progress.health).sentences():
+                self.store.put_health(health)
             if isinstance(found, dict):
                 self.store.put_stretch(task.game, found)
                 self.batch.progress.advance(len(found))

@@ -11,6 +11,7 @@ from chess.engine import Cp, Mate
 from synergy.analysis.review.records import FirstLook, Looks, MainLine, SecondLook
 from synergy.batch.resume import fingerprint
 from synergy.formats.journal_reader import StoredOutcome
+from synergy.health import Health
 from synergy.model import Line
 from synergy.outcome import Outcome
 
@@ -23,6 +24,7 @@ CREATE TABLE IF NOT EXISTS game (key TEXT UNIQUE, main_line TEXT, positions INTE
 CREATE TABLE IF NOT EXISTS position (game TEXT, ply INTEGER, record TEXT, vote TEXT, UNIQUE (game, ply));
 CREATE TABLE IF NOT EXISTS second_look (game TEXT, ply INTEGER, record TEXT, UNIQUE (game, ply));
 CREATE TABLE IF NOT EXISTS late_look (game TEXT, ply INTEGER, record TEXT, UNIQUE (game, ply));
+CREATE TABLE IF NOT EXISTS health (record TEXT);
 """
 
 
@@ -108,6 +110,17 @@ class ReviewStore:
             position.follow(game.moves[:ply])
             votes[ply] = StoredOutcome.model_validate(record).outcome(position)
         return votes
+
+    def put_health(self, health: Health) -> None:
+        with self._base:
+            self._base.execute(
+                "INSERT OR REPLACE INTO health (rowid, record) VALUES (1, ?)", [json.dumps(health.as_json())]
+            )
+
+    def health(self) -> Health:
+        """What went wrong among the seats in the searches that are kept."""
+        row = self._base.execute("SELECT record FROM health").fetchone()
+        return Health.from_json(json.loads(row[0])) if row else Health()
 
     def close(self) -> None:
         self._base.close()

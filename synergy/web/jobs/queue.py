@@ -14,6 +14,7 @@ from pathlib import Path
 
 import filelock
 
+from synergy.batch.resume import discard
 from synergy.errors import Cancelled, SynergyError
 from synergy.web.jobs.record import Job, MatchWork, RosterWork, State, Unreadable, Work
 from synergy.web.jobs.store import JobStore
@@ -165,7 +166,8 @@ class Queue:
             cut_off: State = "waiting" if stored.state == "running" else "stopped"
             return replace(tracker.job, state=cut_off if errors else "done")
 
-        await self.change(job_id, ending)
+        if (await self.change(job_id, ending)).state == "done":
+            await asyncio.to_thread(discard, *tracker.spent)
 
     async def _keep_up(self, job_id: str, tracker: Tracker) -> None:
         """Stores how far the job is, and learns whether it is to stop. It never leaves a job running unwatched."""

@@ -1,17 +1,19 @@
 """Gathers what a library tells of a running job, in the job's thread, for the queue to store."""
 
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
 
 from synergy.health import Health
 from synergy.progress import Progress
-from synergy.web.jobs.record import Job, MatchWork, ReviewWork, Stage, Work
+from synergy.web.jobs.record import Job, ReviewWork, SimilarityWork, Stage, Work
 from synergy.web.jobs.wording import for_page
 
 MOST_SENTENCES = 50
 # Before that many seconds and steps, the start of the engines spoils an estimate.
 SECONDS_FOR_ESTIMATE, STEPS_FOR_ESTIMATE = 5, 2
+COUNT = re.compile(r", (once|\d+ times)(?=: )|(?<=at all: )\d+|\d+ moves?(?= in place)")
 
 
 class Tracker(Progress):
@@ -20,8 +22,9 @@ class Tracker(Progress):
     def __init__(self, job: Job, folder: Path) -> None:
         super().__init__()
         self.job, self.folder = replace(job, more_warnings=0), folder
-        # A match counts them again from its games.
-        self._earlier_failures = [] if isinstance(job.work, MatchWork) else job.failures
+        # Unfinished work that may go once the job is stored as done.
+        self.spent: list[Path] = []
+        self._earlier_failures = job.failures
         self._began = time.monotonic(), 0
 
     def worded(self, text: BaseException | str) -> str:
@@ -53,5 +56,8 @@ class Tracker(Progress):
     def add_health(self, health: Health) -> None:
         super().add_health(health)
         if health.sentences():
-            failures = [*self._earlier_failures, *map(self.worded, self.health.sentences())]
-            self.job = replace(self.job, failures=failures[-MOST_SENTENCES:])
+            now = [self.worded(text) for text in self.health.sentences()]
+            # The other kinds keep failures with their games and searches, and count them again when they go on.
+            recounted = set() if isinstance(self.job.work, SimilarityWork) else {COUNT.sub("", text) for text in now}
+            earlier = [text for text in self._earlier_failures if COUNT.sub("", text) not in recounted]
+            self.job = replace(self.job, failures=[*earlier, *now][-MOST_SENTENCES:])

@@ -50,6 +50,7 @@ def _review(work: record.ReviewWork, tracker: Tracker) -> None:
     done = run_review(review, Workers(), tracker)
     result = record.ReviewResult(done.games, done.left_out, done.evals_replaced, _players(done.players))
     tracker.publish(replace(work, result=result))
+    tracker.spent.append(done.work)
 
 
 def _players(players: Sequence[PlayerTotals]) -> tables.Table:
