@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import signal
+import threading
 import urllib.request
 from collections import Counter
 
@@ -18,6 +19,7 @@ from synergy.health import Health, Mishap
 from synergy.match import job as match_job
 from synergy.match.terms import Opening
 from synergy.web import calls, guard
+from synergy.web.council_tasks import CouncilTasks
 from synergy.web.jobs import queue, store, wording
 from synergy.web.jobs.cards import duration
 from synergy.web.jobs.record import Job, MatchWork, RosterWork, StoredCouncil
@@ -75,8 +77,8 @@ def test_jobs_take_turns_and_a_stopped_one_goes_on(client, home):
     wait(first, "running", 2)
     assert record(second)["state"] == "waiting" and "Now running: up against down" in card(client, "matches", second)
     assert jobs.on_the_clock() == "up against down"
-    for path in ("check", "install"):
-        assert "would disturb the games of “up against down”" in refusal(client.post(f"/council/{path}", json=["none"]))
+    for path, body in (("check", {"opened": "", "seats": [], "options": {}}), ("install", ["none"])):
+        assert "would disturb “up against down”" in refusal(client.post(f"/council/{path}", json=body))
     assert "Stop it first" in refusal(client.post(f"/jobs/{first}/remove"))
     assert client.get(f"/jobs/{first}/games").text.endswith("\n\n")
     answer(client.post(f"/jobs/{first}/stop"))
@@ -86,6 +88,20 @@ def test_jobs_take_turns_and_a_stopped_one_goes_on(client, home):
     answer(client.post(f"/jobs/{first}/resume"))
     wait(first, "running", played + 2)
     assert (after := rounds(first))[:played] == before and len(set(after)) == len(after)
+
+
+@pytest.mark.parametrize("kind", ["match", "similarity"])
+def test_a_timed_job_waits_for_an_installation_and_can_be_stopped_meanwhile(client, main, home, kind):
+    installed = threading.Event()
+    client.site.service(CouncilTasks).start("installation", lambda _: installed.wait(60))
+    asked = match_of(uneven_engines(home)) if kind == "match" else {"council": "synergy", "positions": 20}
+    job = order(client, kind, asked)
+    eventually(lambda: "Waiting for the installation" in card(client, "matches", job), in_real_time=True)
+    answer(client.post(f"/jobs/{job}/stop"))
+    assert wait(job, "stopped")["stage"] is None
+    answer(client.post(f"/jobs/{job}/resume"))
+    installed.set()
+    wait(job)
 
 
 def test_a_resumed_match_tells_each_failure_once(client, main, home):

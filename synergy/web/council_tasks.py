@@ -60,6 +60,9 @@ class CouncilTasks:
     def running(self, kind: str) -> bool:
         return kind in self.last and not self.last[kind].result.done()
 
+    def unfinished(self) -> dict[str, CouncilTask]:
+        return {kind: task for kind, task in self.last.items() if self.running(kind)}
+
     def start(self, kind: str, do: Callable[[Progress], Any]) -> None:
         if self.running(kind):
             raise SynergyError(f"another {kind} is running. Wait until it ends.")

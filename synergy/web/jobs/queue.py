@@ -16,7 +16,8 @@ import filelock
 
 from synergy.batch.resume import discard
 from synergy.errors import Cancelled, SynergyError
-from synergy.web.jobs.record import Job, MatchWork, RosterWork, State, Unreadable, Work
+from synergy.web.council_tasks import CouncilTasks
+from synergy.web.jobs.record import Job, ReviewWork, State, Unreadable, Work
 from synergy.web.jobs.store import JobStore
 from synergy.web.jobs.tracker import Tracker
 from synergy.web.jobs.wording import for_page
@@ -36,7 +37,7 @@ class Queue:
     def __init__(self, site: Site) -> None:
         self.store, self._closing = JobStore(site.results), site.closing
         self.jobs: dict[str, Job | Unreadable] = {}
-        self.fault = ""
+        self.fault, self._council_tasks = "", site.service(CouncilTasks)
         self._changed, self._wake, self._looking = asyncio.Event(), asyncio.Event(), asyncio.Lock()
         self._serving = asyncio.create_task(self._serve())
 
@@ -44,15 +45,18 @@ class Queue:
         return next((job for job in self.jobs.values() if isinstance(job, Job) and job.is_under_way), None)
 
     def on_the_clock(self) -> str | None:
-        """The title of a running job whose games other work would disturb. It costs no I/O."""
-        job = self.running()
-        return job.title if job and isinstance(job.work, MatchWork | RosterWork) else None
+        """The title of a running job whose result other work would falsify. It costs no I/O.
 
-    def refuse_during_games(self, what: str) -> None:
-        """For short work that waits in no queue."""
+        A review takes hours and only loses some depth, so it is none of these.
+        """
+        job = self.running()
+        return job.title if job and not isinstance(job.work, ReviewWork) else None
+
+    def refuse_on_the_clock(self, what: str) -> None:
+        """For short work that waits in no queue. It must start before the next `await`, or a job could miss it."""
         if title := self.on_the_clock():
-            remedy = "Wait for them, or stop them under Matches."
-            raise SynergyError(f"{what} would disturb the games of “{title}”. {remedy}")
+            remedy = "Wait for its end, or stop it under Matches."
+            raise SynergyError(f"{what} would disturb “{title}”. {remedy}")
 
     def next_change(self) -> asyncio.Event:
         """Is set once `jobs` or `fault` differ from what they are now."""
@@ -137,9 +141,12 @@ class Queue:
 
     async def _run(self, job_id: str, tracker: Tracker) -> None:
         loop, errors, ended = asyncio.get_running_loop(), [], threading.Event()
+        disturbing = self._council_tasks.unfinished() if self.on_the_clock() else {}
 
         def work() -> None:
             try:
+                for kind, task in disturbing.items():
+                    tracker.wait_for(kind, task.result)
                 perform(tracker)
             except BaseException as error:  # Or the job would count as done.
                 errors.append(error)

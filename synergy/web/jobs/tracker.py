@@ -2,8 +2,10 @@
 
 import re
 import time
+from concurrent import futures
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from synergy.health import Health
 from synergy.progress import Progress
@@ -13,6 +15,7 @@ from synergy.web.jobs.wording import for_page
 MOST_SENTENCES = 50
 # Before that many seconds and steps, the start of the engines spoils an estimate.
 SECONDS_FOR_ESTIMATE, STEPS_FOR_ESTIMATE = 5, 2
+LOOK_FOR_STOP_EVERY = 0.1
 COUNT = re.compile(r", (once|\d+ times)(?=: )|(?<=at all: )\d+|\d+ moves?(?= in place)")
 
 
@@ -33,6 +36,18 @@ class Tracker(Progress):
     def publish(self, work: Work) -> None:
         """The work with its result so far."""
         self.job = replace(self.job, work=work)
+
+    def wait_for(self, what: str, result: futures.Future[Any]) -> None:
+        """Raises Cancelled."""
+        before, self.job = (
+            self.job,
+            replace(self.job, stage=Stage(f"Waiting for the {what} on the Council screen", 0, 0)),
+        )
+        try:
+            while futures.wait([result], LOOK_FOR_STOP_EVERY).not_done:
+                self.check()
+        finally:
+            self.job = before
 
     def begin(self, label: str, total: int, done: int = 0) -> None:
         self._began = time.monotonic(), done

@@ -93,8 +93,9 @@ async def describe(request: Request) -> Response:
 
 async def check(request: Request) -> Response:
     site = site_of(request)
-    site.service(Queue).refuse_during_games("a check")
-    with _file_of(request, await read(request, Draft)) as file:
+    draft = await read(request, Draft)
+    site.service(Queue).refuse_on_the_clock("a check")
+    with _file_of(request, draft) as file:
         config = file.config()
     site.service(CouncilTasks).start("check", lambda progress: diagnosis_json(diagnose(config, progress), file.path))
     return reply()

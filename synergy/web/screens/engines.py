@@ -36,8 +36,9 @@ async def engines(request: Request) -> Response:
 
 async def install(request: Request) -> Response:
     """The engines named or, with no names, the best for this computer."""
-    site_of(request).service(Queue).refuse_during_games("an installation")
-    chosen = plan.choose(await read(request, list[str]), catalogue(), this_machine(), places.engines_folder())
+    names = await read(request, list[str])
+    site_of(request).service(Queue).refuse_on_the_clock("an installation")
+    chosen = plan.choose(names, catalogue(), this_machine(), places.engines_folder())
 
     def carry_out(progress: Progress) -> dict[str, list[str]]:
         result = plan.carry_out(chosen, Downloader(os.environ.get("SYNERGY_MIRROR"), progress), progress)

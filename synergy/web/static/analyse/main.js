@@ -109,7 +109,7 @@ function draw() {
 
 function showStage() {
   const { stage, why, seats = [] } = analysis;
-  const waiting = stage === "waiting" && `Waiting, so as not to disturb the clocks of: ${why}`;
+  const waiting = stage === "waiting" && `Waiting, so as not to disturb: ${why}`;
   setText(byId("stage-text"), waiting || STAGES[stage] || "");
   byId("pulse").classList.toggle("on", AT_WORK.includes(stage));
   byId("failure").hidden = stage !== "failed";
