@@ -9,8 +9,10 @@ from synergy.batch.runner import Workers
 from synergy.config.discovery import engine_named
 from synergy.errors import Cancelled
 from synergy.match.job import Match, run_match
+from synergy.match.result import Encounter, Entrant, MatchResult
 from synergy.match.stats import pentanomial_elo
-from synergy.match.terms import Side
+from synergy.match.tally import GameResult, Tally
+from synergy.match.terms import Effort, Side
 from synergy.progress import Progress
 from tests.support import executable, lines_of, mentions, run, run_json, short_games
 
@@ -145,3 +147,12 @@ def test_the_chart_draws_the_elo_after_each_pair(sides):
     points = [tuple(map(float, each.split(","))) for each in re.search(r'<polyline points="(.*?)"', page)[1].split()]
     drawn = {x: (50 - y) / 50 * reach for x, y in points}
     assert drawn == pytest.approx({25 * (n + 1): pentanomial_elo([0, 0, n, 1, 0]).value for n in range(4)}, abs=0.1)
+
+
+def test_a_long_history_has_only_the_points_that_are_drawn():
+    a, b, tally = Entrant("A", None, None), Entrant("B", None, None), Tally()
+    for number in reversed(range(14)):
+        tally.add(number, GameResult("1-0" if number % 3 else "1/2-1/2", "normal", False, Effort(), Effort()))
+    result = MatchResult([a, b], [Encounter(a, b, None, tally)], None, [])
+    every = result.history(a, b, 7)
+    assert result.history(a, b, 3) == every[::3] and every[-1] == (7, result.score(a).elo)

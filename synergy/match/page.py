@@ -1,6 +1,5 @@
 """A match as one page: the crosstable, and the Elo over the games."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,13 +63,12 @@ def _reach(finals: Sequence[Elo]) -> int:
 
 
 def _chart(result: MatchResult, entrant: Entrant, opponent: Entrant | None, reach: int) -> Chart:
-    history = result.history(entrant, opponent)
-    step = math.ceil(len(history) / MOST_POINTS) or 1
-    shown = [(count, history[count - 1]) for count in range(len(history), 0, -step)][::-1]
-    shown = [(count, elo) for count, elo in shown if elo.value is not None]
+    history = result.history(entrant, opponent, MOST_POINTS)
+    pairs = history[-1][0] if history else 0
+    shown = [(count, elo) for count, elo in history if elo.value is not None]
 
     def point(count: int, elo: float) -> str:
-        return f"{100 * count / len(history):.2f},{50 - 50 * min(max(elo / reach, -1), 1):.2f}"
+        return f"{100 * count / pairs:.2f},{50 - 50 * min(max(elo / reach, -1), 1):.2f}"
 
     line = [point(count, elo.value or 0) for count, elo in shown]
     # Where the games set no bound, the range runs to the edge.
@@ -80,4 +78,4 @@ def _chart(result: MatchResult, entrant: Entrant, opponent: Entrant | None, reac
     score = result.score(entrant, opponent)
     caption = f"Won {score.wins}, drew {score.draws}, lost {score.losses}. {score.elo}."
     # The last point is given twice, so that a line of one point is drawn as a dot.
-    return Chart(title, caption, 2 * len(history), reach, " ".join(line + line[-1:]), " ".join(upper + lower[::-1]))
+    return Chart(title, caption, 2 * pairs, reach, " ".join(line + line[-1:]), " ".join(upper + lower[::-1]))

@@ -1,7 +1,9 @@
 """Where a match stands, or how it ended. The text, the JSON and the page are views of it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 from synergy.match.contest import Contest
@@ -113,13 +115,16 @@ class MatchResult:
 
         return sorted(self.entrants, key=share, reverse=True)
 
-    def history(self, entrant: Entrant, opponent: Entrant | None = None) -> list[Elo]:
-        """The Elo after each pair of games, in the order of the openings."""
+    def history(self, entrant: Entrant, opponent: Entrant | None, most_points: int) -> list[tuple[int, Elo]]:
+        """The Elo after so many pairs of games, in the order of the openings: evenly spaced, and up to the last."""
         pairs = [pair for tally, place in self._tallies(entrant, opponent) for pair in tally.finished_pairs(place)]
+        results = [half_points for _, half_points in sorted(pairs, key=itemgetter(0))]
+        step = math.ceil(len(results) / most_points) or 1
         counts, history = [0] * 5, []
-        for _, half_points in sorted(pairs, key=lambda pair: pair[0]):
-            counts[half_points] += 1
-            history.append(pentanomial_elo(counts))
+        for end in range(len(results), 0, -step)[::-1]:
+            for half_points in results[max(end - step, 0) : end]:
+                counts[half_points] += 1
+            history.append((end, pentanomial_elo(counts)))
         return history
 
     def not_as_asked(self, entrant: Entrant) -> list[str]:
