@@ -2,7 +2,9 @@
 
 import functools
 import http.server
+import itertools
 import json
+import math
 import os
 import random
 import shutil
@@ -325,7 +327,8 @@ def test_the_board_and_the_graph_work_as_modules_under_a_strict_policy(browser, 
         f"""import {{ Board }} from "./board.js"; import {{ Graph }} from "./graph.js";
         import {{ placementOf }} from "./placement.js";
         const [board, graph] = document.querySelectorAll("svg");
-        new Board(board, {{ pieces: "pieces.svg" }}).show({{ placement: placementOf("{chess.STARTING_FEN}") }});
+        new Board(board, {{ pieces: "pieces.svg" }}).show({{ placement: placementOf("{chess.STARTING_FEN}"),
+            arrows: ["g1f3", "f2f3", "d1f3", "e1f3", "e7e8q", "e7e8n"].map(move => ({{ move, label: 1 }})) }});
         new Graph(graph).show({{ count: 2, areas: [{{ kind: "white-side", heights: [50, 70] }}] }});"""
     )
     links = "".join(f'<link rel="stylesheet" href="{name}.css">' for name in ("style", "board", "graph"))
@@ -336,5 +339,7 @@ def test_the_board_and_the_graph_work_as_modules_under_a_strict_policy(browser, 
             browser.get(f"http://127.0.0.1:{server.server_port}/")
             eventually(lambda: [piece.size["width"] > 0 for piece in find(browser, "use")] == [True] * 32)
             assert find(browser, ".graph .area")[0].size["width"] > 0
+            spots = [[float(label.get_dom_attribute(axis)) for axis in "xy"] for label in find(browser, ".label")]
+            assert len(spots) == 6 and min(math.dist(*pair) for pair in itertools.combinations(spots, 2)) > 10
         finally:
             server.shutdown()

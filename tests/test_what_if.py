@@ -96,3 +96,11 @@ def test_a_rule_that_ends_its_process_in_some_games_is_counted_in_the_next(journ
     calm = [ballot(seat, "e2e4", 0) for seat in range(1, 5)]
     shaky = what_if(journal(*map(outcome_of, (calm, PAIR, PAIR, calm))))["strategies"][-1]
     assert (shaky["compared"], shaky["failed"]) == (2, 2)
+
+
+@pytest.mark.processes
+def test_a_rule_that_hangs_is_told_once(journal, home):
+    (home / "config" / "endless.py").write_text("import time\ndef decide(ballots, board):\n    time.sleep(60)")
+    write_config(home / "config" / "synergy.yaml", seats(1), rules=["endless.py"])
+    (note,) = what_if(journal(*[outcome_of(PAIR)] * 3))["notes"]
+    assert "was still running" in note

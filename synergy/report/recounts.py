@@ -29,6 +29,7 @@ class Recounts:
         self._config, self._settings = config, config.settings()
         self._rules = RuleHosts(config, lambda _: None, Health())
         self._have_answered: set[RuleHost] = set()
+        self._examples: dict[tuple[str, ...], str] = {}
 
     def new_game(self) -> None:
         """A rule that was left out is loaded again. Not one that never gave a move: it would hold up every game."""
@@ -49,7 +50,7 @@ class Recounts:
         if host := self._rules.host(strategy):
             answer = await host.ask(outcome.position, ballots, outcome.limits.searchmoves)
             if isinstance(answer, Fault):
-                self.faults[strategy][host.example_of(answer)] += 1
+                self.faults[strategy][self._examples.setdefault((strategy, *answer.cause), str(answer))] += 1
                 return None
             self._have_answered.add(host)
             decision = by_own_rule(strategy, answer, ballots)

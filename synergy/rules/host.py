@@ -20,6 +20,7 @@ CALL_LIMIT = 1.0
 MOST_KILLS = 2
 # What a call is taken to need until one has been timed, and the part of a slow call that is expected of the next.
 FIRST_GUESS, MEMORY = 0.05, 0.8
+HANGS, LEFT_OUT = "was still running", ". It is left out until the next game"
 
 
 class Fault(NamedTuple):
@@ -28,6 +29,11 @@ class Fault(NamedTuple):
     where: str
     what: str
     detail: str = ""
+
+    @property
+    def cause(self) -> tuple[str, str]:
+        """The same for a rule that hangs, in whichever line of its loop, and for its being left out for that."""
+        return "" if self.what.startswith(HANGS) else self.where, self.what.removesuffix(LEFT_OUT)
 
     def __str__(self) -> str:
         return ": ".join(filter(None, self))
@@ -122,7 +128,7 @@ class RuleHost:
         try:
             reply = await pipes.reply(seconds)
         except TimeoutError:
-            fault = self._fault(pipes.line, f"was still running after {seconds:.0f} s, and was stopped")
+            fault = self._fault(pipes.line, f"{HANGS} after {seconds:.0f} s, and was stopped")
         except Ended as ending:
             fault = self._fault(pipes.line, "ended its process", f"exit code {ending}")
         else:
@@ -171,7 +177,7 @@ class RuleHost:
             if self._kills < MOST_KILLS:
                 self._start()
             else:
-                self._left_out = answer._replace(what=f"{answer.what}. It is left out until the next game", detail="")
+                self._left_out = answer._replace(what=answer.what + LEFT_OUT, detail="")
                 self._report(self._left_out)
         return answer
 

@@ -6,6 +6,21 @@ export const SQUARE = 45; // The size in which the pieces are drawn.
 export const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 const SQUARES = [...FILES].flatMap((file) => [..."12345678"].map((rank) => file + rank));
 const SLIDE_MILLISECONDS = 140;
+// From an arrow's end to its label, the room that a label takes, and the least length of an arrow with a whole head.
+const LABEL_INSET = 10.5, LABEL_ROOM = 11, SHORTEST_ARROW = 28;
+
+/** Gives each labelled course a `spot`. Where two would overlap, the longer arrow ends earlier. */
+function withLabelsApart(courses) {
+  const taken = [], isTaken = ({ x, y }) => taken.some((other) => Math.hypot(other.x - x, other.y - y) < LABEL_ROOM);
+  for (const course of courses.filter(({ label }) => label).sort((a, b) => a.length - b.length)) {
+    const { cx, cy, angle } = course, at = (reach) => ({ x: cx + reach * Math.cos(angle), y: cy + reach * Math.sin(angle) });
+    let reach = course.length - LABEL_INSET;
+    while (isTaken(at(reach))) reach -= 1;
+    taken.push((course.spot = at(reach)));
+    course.length = Math.max(reach + LABEL_INSET, SHORTEST_ARROW);
+  }
+  return courses;
+}
 
 export class Board {
   #element;
@@ -31,7 +46,7 @@ export class Board {
     const from = lastMove.slice(0, 2), to = lastMove.slice(2, 4);
     const king = check && SQUARES.find((square) => placement.get(square) === (check === "white" ? "K" : "k"));
     const pieces = new Map([...placement].map(([square, piece]) => [square, this.piece(square, piece)]));
-    const courses = arrows.map((arrow) => this.#course(arrow, arrows));
+    const courses = withLabelsApart(arrows.map((arrow) => this.#course(arrow, arrows)));
     this.#element.setAttribute("aria-label", label);
     fill(
       this.#element,
@@ -94,10 +109,8 @@ export class Board {
     return svg("polygon", { class: `arrow ${kind}`, "data-move": move, points: outline.join(" "), transform });
   }
 
-  #arrowLabel({ label, cx, cy, length, angle }) {
-    if (!label) return null;
-    const reach = length - 10.5;
-    return svg("text", { class: "label", x: cx + reach * Math.cos(angle), y: cy + reach * Math.sin(angle) }, label);
+  #arrowLabel({ label, spot }) {
+    return spot && svg("text", { class: "label", ...spot }, label);
   }
 
   #badge(square, { kind, text }) {
