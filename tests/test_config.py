@@ -214,3 +214,9 @@ def test_every_package_that_is_imported_is_declared():
     providers = importlib.metadata.packages_distributions()
     needed = {name_key(providers[name][0]) for name in imported - sys.stdlib_module_names - {"synergy"}}
     assert "chess" in needed and needed <= {name_key(re.match(r"[\w.-]+", line)[0]) for line in declared}
+
+
+def test_init_warns_of_a_weak_arbiter(tmp_path):
+    strong, weak = executable(tmp_path / "stockfish-17"), executable(tmp_path / "toga2")
+    assert "toga2 is old or weak" in run("init", strong, weak).stderr
+    assert "old or weak" not in run("init", weak, strong, "--force").stderr

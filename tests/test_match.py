@@ -10,7 +10,7 @@ from synergy.errors import SynergyError
 from synergy.match.openings import BUILT_IN, read_openings
 from synergy.match.record import Expected, Record
 from synergy.match.referee import adjudicated
-from synergy.match.stats import Elo, log_likelihood_ratio, pentanomial_elo
+from synergy.match.stats import Elo, could_be_chance, log_likelihood_ratio, pentanomial_elo
 from tests.support import (
     SAMPLES,
     executable,
@@ -214,3 +214,11 @@ def test_openings_from_pgn_and_chess960(tmp_path):
 )
 def test_bad_input_is_named(rivals, arguments, told):
     assert told in run("match", *arguments, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("pairs", "chance"),
+    [([0, 2, 1, 0, 0], True), ([0, 0, 3, 5, 0], True), ([0, 0, 3, 5, 1], False), ([0, 9, 30, 11, 0], False)],
+)
+def test_a_short_lead_must_pass_the_sign_test(pairs, chance):
+    assert could_be_chance(pairs) == chance

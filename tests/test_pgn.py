@@ -266,3 +266,17 @@ def test_chess_js_loads_what_we_write():
 def test_public_samples(name, count, bad):
     found = read(public_data(f"pgn/{name}.pgn"))
     assert (len(found), sum(not game.startswith("[Event") for game in found)) == (count, bad)
+
+
+@pytest.mark.parametrize(
+    ("moves", "last"),
+    [
+        ("1. e4 e5 2. bc4", "f1c4"),
+        ("1. e4 e5 2. b4 d5 3. bb5+", "f1b5"),
+        ("1. e4 d5 2. b3 d4 3. c4 b5 4. d3 bxc4 5. bxc4", "b3c4"),
+        ("1. e4 d5 2. b3 c5 3. a3 c4 4. bxc4", "b3c4"),
+        ("1. e4 b5 2. bxb5", "f1b5"),
+    ],
+)
+def test_a_small_b_is_a_bishop_where_no_pawn_is_meant(moves, last):
+    assert parse_moves(moves).moves[-1] == last

@@ -189,3 +189,18 @@ def test_a_sacrifice_that_one_seat_proposes_is_found_to_win(config):
     proposers = [scripted(move=move, score="cp 50", replies="none:0") for move in ("d5b3", "d5b3", "d5b3", "f1f7")]
     result = run_json("analyse", fen, "--config", config([*proposers, stockfish()]), "--nodes", 600_000)
     assert (result["san"], result["verdict"]["san"]) == ("Bb3", "Rxf7")
+
+
+def test_a_blunder_of_the_users_is_not_called_the_next_best_move(monkeypatch, analyse):
+    def opinion(name, line, nodes):
+        return 400 if line == "e4" else honest(name, line, nodes)
+
+    give_opinions(monkeypatch, opinion)
+    assert "of the other moves tried, judge rates d4 (+1.50) highest" in analyse("--candidate", "f3", how=run).stdout
+
+
+def test_a_link_is_not_taken_for_a_fen(config):
+    assert (
+        "Copy the game's PGN"
+        in run("analyse", "https://lichess.org/x", "--config", config([scripted()]), code=1).stderr
+    )

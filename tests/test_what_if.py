@@ -104,3 +104,9 @@ def test_a_rule_that_hangs_is_told_once(journal, home):
     write_config(home / "config" / "synergy.yaml", seats(1), rules=["endless.py"])
     (note,) = what_if(journal(*[outcome_of(PAIR)] * 3))["notes"]
     assert "was still running" in note
+
+
+def test_with_no_journal_named_the_configurations_is_taken(journal, tmp_path):
+    assert "no journal yet" in run("report", code=1).stderr
+    file = write_config(tmp_path / "my.yaml", ["a"], journal=journal(outcome_of(PAIR)))
+    assert run_json("report", "--config", file)["decisions"] == 1

@@ -33,9 +33,9 @@ def why(verdict: Verdict, vote: Outcome) -> str:
     if voted is best and len(verdict.candidates) == 1:
         return f"The vote stands: no seat proposed another move, and {judge} found none."
     if voted is best:
-        second = verdict.candidates[1]
-        next_best = f"{board.san(second.move)} ({score_text(second.score, board.turn)})"
-        return f"The vote stands: on equal terms, {judge} finds the next best move to be {next_best}."
+        second = max(verdict.candidates[1:], key=lambda other: other.score)
+        other = f"{board.san(second.move)} ({score_text(second.score, board.turn)})"
+        return f"The vote stands: of the other moves tried, {judge} rates {other} highest."
     if voted is None:
         return f"The vote chose {board.san(vote.move)}, for which {judge} gave no score."
     amount = "only slightly better" if verdict.loss(voted) < NO_REAL_LOSS and not best.score.is_mate() else "better"

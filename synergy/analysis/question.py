@@ -10,6 +10,7 @@ from synergy.formats.epd import typed_position
 from synergy.formats.pgn import ParsedGame, parse_game, parse_moves, raw_games
 from synergy.formats.pgn.tokens import tokens_of
 from synergy.formats.source import TextFile
+from synergy.formats.spelling import meant_move
 from synergy.position import Position
 from synergy.textfile import shorten
 
@@ -24,6 +25,8 @@ def position_from_text(text: str, chess960: bool, warn: Warn) -> Position:
     """The position of a FEN, or the one after moves such as `1. e4 e5 2. Nf3`. Raises PositionError."""
     if text in ("", "startpos"):
         return Position(None, chess960)
+    if text.lower().startswith(("http://", "https://")):
+        raise PositionError("Synergy does not open links. Copy the game's PGN or the position's FEN from that page")
     has_tags = (text.startswith("[") and not text.upper().startswith("[FEN")) or re.search(r'"\]\s*\S', text)
     if has_tags or (FIRST_MOVE.match(text) and not RANKS.search(re.sub(r"\{[^{}]*\}", "", text))):
         parsed = parse_moves(text, chess960)
@@ -72,7 +75,8 @@ def position_in_game(
 def _typed_move(board: chess.Board, text: str) -> chess.Move:
     words = [token for token in tokens_of([text]) if token.kind in ("move", "unknown")]
     try:
-        if len(words) == 1 and words[0].kind == "move" and (move := board.parse_san(words[0].text)):
+        is_one_move = len(words) == 1 and words[0].kind == "move"
+        if is_one_move and (move := board.parse_san(meant_move(board, words[0].text))):
             return move
         cause = "is not one move. Write it like Nf3, exd5 or O-O"
     except chess.AmbiguousMoveError:

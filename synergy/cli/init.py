@@ -26,3 +26,5 @@ def command(engines: tuple[str, ...], file: Path | None, force: bool) -> None:
     terminal.say(write_config(found.seats, file.absolute()))
     for note in found.notes[1:]:
         terminal.note(note[0].upper() + note[1:])
+    if advice := discovery.arbiter_advice(found.seats):
+        terminal.warn(advice)

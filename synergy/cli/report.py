@@ -6,7 +6,7 @@ import click
 
 from synergy.cli import flags, terminal
 from synergy.formats.text import unused_name
-from synergy.report.journals import journal_files, report_journals, usual_config
+from synergy.report.journals import journal_files, journal_of, report_journals, usual_config
 from synergy.report.what_if import WhatIf
 
 
@@ -27,19 +27,23 @@ def _show(what_if: WhatIf) -> None:
 
 
 @click.command()
-@click.argument("journals", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("journals", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--html", type=flags.OUTPUT_FILE, help="The page to write. Default: report.html.")
 @flags.config
 @flags.as_json
 def command(journals: tuple[Path, ...], html: Path | None, config_file: str | None, as_json: bool) -> None:
     """Show the games in journal files or folders as one page.
 
+    With none, it takes the configuration's journal.
+
     It also says what the other strategies and the configuration's own rules would have played.
     """
+    progress = terminal.Bar()
+    config = flags.read_config(config_file) if config_file else usual_config(progress)
+    journals = journals or (journal_of(config),)
     html = html or unused_name(Path("report.html"))
     flags.check_outputs([html], [*journal_files(journals)])
-    progress = terminal.Bar()
-    what_if = WhatIf(flags.read_config(config_file) if config_file else usual_config(progress))
+    what_if = WhatIf(config)
     figures = report_journals(journals, html, progress, what_if)
     decisions, games = figures.rules.total(), figures.games
     if as_json:

@@ -119,6 +119,14 @@ def judging_order(seats: Sequence[SeatConfig]) -> list[int]:
     return sorted(range(len(seats)), key=rank)
 
 
+def arbiter_advice(seats: Sequence[SeatConfig]) -> str | None:
+    """For seats in an order of the user's choice, if the last is known to be the wrong one."""
+    best, arbiter = seats[judging_order(seats)[0]], seats[-1]
+    if OLD_OR_WEAK.match(Path(arbiter.command[0]).name.lower()) and family(Path(best.command[0])) and best != arbiter:
+        return f"{arbiter.name} is old or weak, and as the last seat it is the arbiter. {best.name} is the better one."
+    return None
+
+
 def found_engines(left_out: Callable[[Path, str], None] = lambda *_: None) -> list[Path]:
     """The distinct NNUE engines, best first: one of each family, then the other versions."""
     found = []

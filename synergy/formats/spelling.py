@@ -1,6 +1,9 @@
 """Moves, results and signs as people type them, turned into the spelling that python-chess reads."""
 
+import contextlib
 import re
+
+import chess
 
 # One character for one, so that a place in the translated text is the same place in the user's.
 LOOKALIKES = str.maketrans(
@@ -10,7 +13,7 @@ LOOKALIKES = str.maketrans(
     | dict(zip("\u0430\u0441\u0435\u0445\u041e", "acexO", strict=True))  # Cyrillic
     | {"\xd7": "x", "†": "+", "‡": "#", "\u200b": " ", "\ufe0e": " ", "\ufe0f": " "}
 )
-# A small b is a file, never a bishop.
+# A small b is a file here: only the board can tell it from a bishop.
 MOVE = r"""(?: [O0o]-[O0o](?:-[O0o])? | OOO?
     | P?(?:[a-h][27]?[-x:]?)?[a-h][18] (?:[=/]?[NBRQnbrq] | \ ?=\ ?[NBRQ] | =?\([NBRQ]\))
     | [NBRQKPnrqk]?[a-h]?[1-8]?[-xX:]?[a-h][1-8] )"""
@@ -41,3 +44,16 @@ def standard_move(text: str) -> str:
 def standard_result(text: str) -> str | None:
     text = text.translate(LOOKALIKES).strip()
     return next((result for result, spellings in RESULTS.items() if re.fullmatch(spellings, text, re.VERBOSE)), None)
+
+
+def meant_move(board: chess.Board, san: str) -> str:
+    """A small b is a file, unless only a bishop can make the move. Nobody writes a pawn's step as `bb5`."""
+    if san[:1] != "b" or san[1:2].isdigit():
+        return san
+    bishops = "B" + san[1:]
+    for reading in (bishops, san) if san.startswith("bb") else (san, bishops):
+        with contextlib.suppress(chess.InvalidMoveError, chess.IllegalMoveError):
+            with contextlib.suppress(chess.AmbiguousMoveError):
+                board.parse_san(reading)
+            return reading
+    return san

@@ -10,6 +10,7 @@ from synergy.errors import PositionError
 from synergy.formats.epd import read_positions
 from synergy.formats.pgn.tokens import tokens_of
 from synergy.formats.source import Source, ignore
+from synergy.formats.spelling import meant_move
 from synergy.position import Position
 from synergy.textfile import shorten
 
@@ -57,7 +58,7 @@ def _moves(board: chess.Board, text: str) -> tuple[str, ...]:
         if token.kind == "unknown" or token.text == "--":
             raise PositionError(f"'{word}' is no move")
         try:
-            moves.append(board.san(board.parse_san(token.text)))
+            moves.append(board.san(board.parse_san(meant_move(board, token.text))))
         except ValueError as error:
             cause = "ambiguous" if isinstance(error, chess.AmbiguousMoveError) else "illegal"
             raise PositionError(f"the move {word} is {cause}") from None

@@ -12,6 +12,7 @@ from synergy.match.player import Forfeit, Player
 from synergy.match.terms import Pairing, PlayedGame
 from synergy.model import Limits
 from synergy.outcome import Variation
+from synergy.position import ending_by_the_rules
 
 # Both sides must agree, for this many plies in a row.
 WIN_SCORE, WIN_PLIES = 500, 6
@@ -38,11 +39,8 @@ async def play_game(pairing: Pairing) -> PlayedGame:
 
 
 def by_the_rules(board: chess.Board) -> Ending | None:
-    if outcome := board.outcome():
-        return outcome.result(), "normal", outcome.termination.name.lower().replace("_", " ")
-    if board.halfmove_clock >= 100:
-        return DRAW, "normal", "fifty moves"
-    return (DRAW, "normal", "threefold repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
+    ending = ending_by_the_rules(board)
+    return ending and (ending[0], "normal", ending[1])
 
 
 def adjudicated(scores: Sequence[int | None], move_number: int) -> Ending | None:

@@ -14,6 +14,7 @@ Z_95 = NormalDist().inv_cdf(0.975)
 # Both error rates of the SPRT.
 RISK = 0.05
 LLR_BOUND = math.log((1 - RISK) / RISK)
+PAIRS_FOR_A_RANGE = 50
 # Stands in for a count of 0, which would make an outcome impossible.
 NEVER_SEEN = 1e-3
 
@@ -54,6 +55,14 @@ def pentanomial_elo(pairs: Sequence[int]) -> Elo:
         return Elo(elo_of(mean))  # Pairs that all ended alike say nothing of the spread.
     spread = Z_95 * math.sqrt(variance / count)
     return Elo(elo_of(mean), elo_of(mean - spread), elo_of(mean + spread))
+
+
+def could_be_chance(pairs: Sequence[int]) -> bool:
+    """Over few pairs the range is too narrow, so a lead must also pass the exact sign test, at 5% both ways."""
+    won, lost = sum(pairs[3:]), sum(pairs[:2])
+    if sum(pairs) >= PAIRS_FOR_A_RANGE:
+        return False
+    return 2 * sum(math.comb(won + lost, fewer) for fewer in range(min(won, lost) + 1)) > RISK * math.pow(2, won + lost)
 
 
 def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:

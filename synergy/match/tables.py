@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from synergy.match.result import Entrant, MatchResult
+from synergy.match.stats import could_be_chance
 from synergy.match.tally import FORFEITS, Score
 
 
@@ -75,10 +76,11 @@ def conclusion(score: Score, a: str = "A", b: str = "B") -> str:
         return "No pair of games has ended."
     if elo.value is None:
         return f"{a if pairs[-1] else b} won both games of every pair. No Elo can be given until it drops a point."
-    if elo.low is not None and elo.low > 0:
-        return f"{a} is shown to be stronger."
-    if elo.high is not None and elo.high < 0:
-        return f"{b} is shown to be stronger."
+    ahead, behind = elo.low is not None and elo.low > 0, elo.high is not None and elo.high < 0
+    if (ahead or behind) and could_be_chance(pairs):
+        return f"{a if ahead else b} leads, but after so few games that can be chance, whatever the range says."
+    if ahead or behind:
+        return f"{a if ahead else b} is shown to be stronger."
     return "Neither is shown to be stronger; more games would narrow the range."
 
 

@@ -9,6 +9,7 @@ from synergy.config.loader import load_config
 from synergy.config.records import Config
 from synergy.errors import ConfigError, SynergyError
 from synergy.formats.lock import locked
+from synergy.options import JOURNAL
 from synergy.progress import Progress
 from synergy.report.figures import Figures
 from synergy.report.journal_games import journal_games
@@ -32,6 +33,14 @@ def usual_config(progress: Progress) -> Config:
     except ConfigError as error:
         progress.warn(f"the configuration's rules and weights are not used: {error}")
         return Config()
+
+
+def journal_of(config: Config) -> Path:
+    """Raises SynergyError if it keeps none."""
+    place = config.settings()[JOURNAL]
+    if not place or not Path(place).exists():
+        raise SynergyError("the configuration has no journal yet. Name a file or folder: synergy report JOURNAL")
+    return Path(place)
 
 
 def report_journals(journals: Sequence[Path], html: Path, progress: Progress, what_if: WhatIf | None = None) -> Figures:

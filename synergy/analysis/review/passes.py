@@ -38,6 +38,7 @@ class Passes:
     def run(self, total: int, done: int) -> None:
         """The late looks of finished games keep the other workers busy while the last stretches end."""
         self.batch.progress.begin("Positions", total, done)
+        self.batch.progress.show(f"counted in stretches of about {budget.STRETCH_SECONDS} s")
         self._perform(chain(self._stretches(), self._doubts()))
         while self._perform(self._doubts()):
             pass

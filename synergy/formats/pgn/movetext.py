@@ -9,6 +9,7 @@ import chess.pgn
 
 from synergy.formats.pgn.comments import AfterVariation
 from synergy.formats.pgn.tokens import Token, source_of
+from synergy.formats.spelling import meant_move
 from synergy.textfile import shorten
 
 
@@ -92,7 +93,7 @@ class _Feed(io.TextIOBase):
             if token.kind == "move" and token.text == "--" and not in_variation:
                 self._keep_rest(f"{self._numbered(token)} is a null move")
             elif token.kind == "move":
-                yield token.text + "\n"
+                yield meant_move(builder.board, token.text) + "\n"
                 if builder.fault:
                     self._keep_rest(f"{self._numbered(token)} {builder.fault}")
                     builder.fault = ""
