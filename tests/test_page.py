@@ -271,7 +271,7 @@ def test_a_reviews_names_and_comments_stay_text(browser, config, tmp_path):
     assert browser.title == "Synergy: in.pgn" and not find(browser, "img")
     assert all(TRAP in text(browser, selector) for selector in ("#games", "#played", "#stage", ".vote", "#followed"))
     assert len(find(browser, ".ballots > span")) == 4
-    assert sum(int(cell[:-1]) for cell in texts(browser, "#rules td:nth-child(3)")) == 100
+    assert not find(browser, "#rules")
     assert texts(browser, "#agreement tr:last-child td")[1:] == ["100", "100", ""]
     link = find(browser, "#disputes a")[0]
     link.click()
@@ -288,6 +288,7 @@ def test_a_journal_puts_synergy_at_the_bottom(browser, tmp_path):
     assert (text(browser, "#bottom-player"), text(browser, "#top-player")) == ("Synergy", f"{TRAP}1500")
     assert text(browser, ".ending") == "0\N{EN DASH}1 · Checkmate" and text(browser, "#notices") == "1 notice"
     assert text(browser, ".reason").startswith("For the last move, the vote chose Qh4#")
+    assert sum(int(cell[:-1]) for cell in texts(browser, "#rules td:nth-child(3)")) == 100
 
 
 def test_a_report_of_1000_games(browser, tmp_path):
