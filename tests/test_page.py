@@ -272,7 +272,7 @@ def test_a_reviews_names_and_comments_stay_text(browser, config, tmp_path):
     assert all(TRAP in text(browser, selector) for selector in ("#games", "#played", "#stage", ".vote", "#followed"))
     assert len(find(browser, ".ballots > span")) == 4
     assert not find(browser, "#rules")
-    assert texts(browser, "#agreement tr:last-child td")[1:] == ["100", "100", ""]
+    assert texts(browser, "#agreement tr:nth-child(4) td")[1:3] == ["100", ""]
     link = find(browser, "#disputes a")[0]
     link.click()
     eventually(lambda: browser.current_url == link.get_property("href"))
