@@ -87,6 +87,11 @@ def test_in_a_time_scramble_the_arbiter_gets_a_movetime(council, tmp_path):
     assert len(mentions(lines_of(log), "go wtime")) == 1
 
 
+def test_on_a_low_clock_the_arbiter_has_time_to_answer_stop(council):
+    gui = council(scripted(move="e2e4", fault="ignores_nodes", stops_after=0.02), Strategy="arbiter")
+    assert mentions(gui.search("go wtime 250 btime 250 winc 100 binc 100"), "the arbiter chose it alone")
+
+
 def test_an_arbiter_that_ignores_the_clock_is_stopped_in_time(council):
     gui, clock = council(scripted(move="e2e4", fault="ignores_nodes"), Strategy="arbiter"), 2000
     for _ in range(60):

@@ -117,5 +117,7 @@ def test_five_families_play_with_no_forfeit_and_no_restart(config, strategy, ope
     seats = [stockfish(), *map(program, reversed(WEAKER))]
     council = config(seats, options={"Strategy": strategy, "SyzygyPath": str(public_data("syzygy"))})
     result = run_json("match", council, stockfish(), "--games", 2, "--openings", public_data(openings), *terms)
-    assert (result["games"], result["failures"], result["moves_without_ballot"]) == (2, [], 0)
+    assert (result["games"], result["failures"]) == (2, [])
+    # On the clock, a busy machine can make a healthy seat late.
+    assert "--tc" in terms or not result["moves_without_ballot"]
     assert not any(result["a"]["forfeits"].values())

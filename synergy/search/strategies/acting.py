@@ -11,6 +11,8 @@ from synergy.timing import LONGEST_THOUGHT, SHORTEST_LENT, Budget, lent_clock
 
 # The part of the soft limit for which an arbiter that is still starting is waited for.
 STARTING_WAIT = 0.25
+# On a low clock the cutoff leaves an arbiter that is still searching too little time to answer `stop`.
+TIME_TO_STOP = 0.025
 
 
 class ActingArbiter:
@@ -50,7 +52,8 @@ class ActingArbiter:
         elif nodes or self._inquiry.limits.depth or budget.soft < SHORTEST_LENT:
             await self.search(min(start + budget.soft, end), end, nodes=nodes)
         else:
-            await self.search(min(start + LONGEST_THOUGHT * budget.soft, end), end, clock_from=start)
+            longest = min(LONGEST_THOUGHT * budget.soft, max(budget.cutoff - TIME_TO_STOP, budget.cutoff / 2))
+            await self.search(start + longest, end, clock_from=start)
 
     async def search(
         self, until: float | None, end: float | None, *, nodes: int | None = None, clock_from: float | None = None
