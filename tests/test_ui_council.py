@@ -49,8 +49,9 @@ def test_every_strategy_has_a_sentence_and_a_cost_from_the_manual():
     assert set(STRATEGIES) == set(options.STRATEGY_NAMES)
     rows = (ROOT / "docs" / "strength.md").read_text(encoding="utf-8").splitlines()
     for about in STRATEGIES.values():
-        for elo, games in re.findall(r"(\S+) Elo, (\S+) games", about.cost):
-            assert mentions(mentions(rows, f"| {elo} |"), f"| {games} |"), about
+        if about.cost != "not measured":
+            elo, span, games = re.fullmatch(r"(\S+) Elo \((.+)\), (\S+) games", about.cost).groups()
+            assert mentions(mentions(rows, f"| {elo} | {span} |"), f"| {games} |"), about
 
 
 def test_saving_with_no_change_changes_no_byte(client, file):

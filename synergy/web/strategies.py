@@ -11,24 +11,37 @@ class About(NamedTuple):
     cost: str = "not measured"
 
 
-METHOD = "Elo against the last seat alone, on equal CPU: Stockfish, 4 s a game, one thread. Yours may differ."
+METHOD = (
+    "Elo, with its 95% range, against the last seat alone on equal CPU: Stockfish at 4+0.04, on one thread of a Xeon "
+    "or an EPYC. Yours may differ."
+)
 STRATEGIES = {
     "arbiter": About(
         "Arbiter",
         "The last seat gets nearly all the time, and the others only look for mates. Choose this for play.",
-        "\u221219 Elo, 600 games",
+        "\u221210 Elo (\u221228 to +7), 600 games",
     ),
     "synergy": About(
-        "Nine rules", "All seats vote: the largest group wins, and the arbiter breaks ties.", "\u2212512 Elo, 20 games"
+        "Nine rules",
+        "All seats vote: the largest group wins, and the arbiter breaks ties.",
+        "\u2212512 Elo (\u2212360 or worse), 20 games",
     ),
     "weighted": About(
-        "Weighted vote", "Each vote counts by its seat's weight and its score.", "\u2212301 Elo, 20 games"
+        "Weighted vote",
+        "Each vote counts by its seat's weight and its score.",
+        "\u2212301 Elo (\u2212439 to \u2212214), 20 games",
     ),
-    "majority": About("Majority", "The move with the most votes is played.", "\u2212338 Elo, 20 games"),
+    "majority": About(
+        "Majority", "The move with the most votes is played.", "\u2212338 Elo (\u2212521 to \u2212238), 20 games"
+    ),
     "goratschin": About(
-        "Boss and counselors", "Seat 1 decides, unless another scores clearly higher.", "\u2212382 Elo, 20 games"
+        "Boss and counselors",
+        "Seat 1 decides, unless another scores clearly higher.",
+        "\u2212382 Elo (\u2212643 to \u2212268), 20 games",
     ),
-    "optimistic": About("Optimistic", "The move with the best score is played.", "\u2212512 Elo, 20 games"),
+    "optimistic": About(
+        "Optimistic", "The move with the best score is played.", "\u2212512 Elo (\u2212360 or worse), 20 games"
+    ),
     "relay": About("Relay", "The first seat whose conditions hold plays alone, as in the opening or the ending."),
     "random": About("Random", "One seat is drawn for each move, by weight, for varied sparring."),
 }
