@@ -77,7 +77,8 @@ class Health:
             )
             return Counter(dict(kinds))
 
-        return cls(counts("failures"), counts("lost_ballots"), int(stored["moves_without_ballot"]))
+        rule_faults = Counter({str(each["why"]): int(each["count"]) for each in stored.get("rule_faults", ())})
+        return cls(counts("failures"), counts("lost_ballots"), int(stored["moves_without_ballot"]), [], rule_faults)
 
 
 def count_in(counts: Counter[Mishap], mishap: Mishap, count: int = 1) -> None:

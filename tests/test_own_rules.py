@@ -247,6 +247,7 @@ def test_a_match_counts_a_rules_faults_and_does_not_go_on_with_a_changed_rule(ru
     result = run_json(*match, "--jobs", 2)
     (fault,) = result["rule_faults"]
     assert result["games"] == 2 and "mine.py, line 3: raised ZeroDivisionError" in fault["why"]
+    assert run_json(*match)["rule_faults"] == [fault]
     ruled(FIRST_SEAT, seats)
     assert "m.pgn" in run(*match, code=1).stderr
 
