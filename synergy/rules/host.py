@@ -20,7 +20,6 @@ CALL_LIMIT = 1.0
 MOST_KILLS = 2
 # What a call is taken to need until one has been timed, and the part of a slow call that is expected of the next.
 FIRST_GUESS, MEMORY = 0.05, 0.8
-HANGS, LEFT_OUT = "was still running", ". It is left out until the next game"
 
 
 class Fault(NamedTuple):
@@ -29,14 +28,21 @@ class Fault(NamedTuple):
     where: str
     what: str
     detail: str = ""
+    hung: bool = False
+    left_out: bool = False
+
+    @property
+    def kind(self) -> "Fault":
+        return self._replace(detail="")
 
     @property
     def cause(self) -> tuple[str, str]:
         """The same for a rule that hangs, in whichever line of its loop, and for its being left out for that."""
-        return "" if self.what.startswith(HANGS) else self.where, self.what.removesuffix(LEFT_OUT)
+        return "" if self.hung else self.where, self.what
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, self))
+        what = f"{self.what}. It is left out until the next game" if self.left_out else self.what
+        return ": ".join(filter(None, (self.where, what, self.detail)))
 
 
 class RuleHost:
@@ -52,8 +58,8 @@ class RuleHost:
         self._kills = 0
         self.loading = self._broken = False
         self._left_out: Fault | None = None
-        self._told: set[tuple[str, str]] = set()
-        self._examples: dict[tuple[str, str], str] = {}
+        self._told: set[Fault] = set()
+        self._examples: dict[Fault, str] = {}
         if rule.fault:
             self._broken, self._left_out = True, Fault("", rule.fault.rstrip("."))
         else:
@@ -113,11 +119,11 @@ class RuleHost:
 
     def example_of(self, fault: Fault) -> str:
         """One text for all faults of a kind, to count them by."""
-        return self._examples.setdefault(fault[:2], str(fault))
+        return self._examples.setdefault(fault.kind, str(fault))
 
     def _report(self, fault: Fault) -> None:
-        if fault[:2] not in self._told:
-            self._told.add(fault[:2])
+        if fault.kind not in self._told:
+            self._told.add(fault.kind)
             self._tell(f"{str(fault).rstrip('.')}. The nine rules decide in its place")
 
     def _fault(self, line: int | None, what: str, detail: str = "") -> Fault:
@@ -128,7 +134,8 @@ class RuleHost:
         try:
             reply = await pipes.reply(seconds)
         except TimeoutError:
-            fault = self._fault(pipes.line, f"{HANGS} after {seconds:.0f} s, and was stopped")
+            what = f"was still running after {seconds:.0f} s, and was stopped"
+            fault = self._fault(pipes.line, what)._replace(hung=True)
         except Ended as ending:
             fault = self._fault(pipes.line, "ended its process", f"exit code {ending}")
         else:
@@ -177,7 +184,7 @@ class RuleHost:
             if self._kills < MOST_KILLS:
                 self._start()
             else:
-                self._left_out = answer._replace(what=answer.what + LEFT_OUT, detail="")
+                self._left_out = answer.kind._replace(left_out=True)
                 self._report(self._left_out)
         return answer
 
