@@ -1,4 +1,4 @@
-"""What programs and GUI set-ups rely on: all that release 1.0 offered, as `samples/interface-1.json` lists it."""
+"""What programs and GUI set-ups rely on: all that the releases offer, as `samples/interface-1.json` lists it."""
 
 import json
 import re
@@ -11,6 +11,9 @@ PROMISED = json.loads((SAMPLES / "interface-1.json").read_text())
 NOTHING_TO_FIND = f"{NEARLY_DRAWN} am Rh8; ce 5;"
 JSON_COMMANDS = {
     "match": ["match", "c.yaml", "--games", 2, "--nodes", 9, "--sprt", "--jobs", 1, "--openings", "s.epd"],
+    "gauntlet": ["match", "c.yaml", "a", "b", "--games", 2, "--nodes", 9, "--jobs", 1, "--openings", "s.epd"],
+    "review": ["review", "g.pgn", "--config", "c.yaml", "--depth", 1, "--jobs", 1],
+    "report": ["report", SAMPLES / "journal-1.jsonl", "--config", "c.yaml", "--html", "j.html"],
     "analyse": ["analyse", "--config", "c.yaml", "--depth", 1],
     "suite": ["analyse", "s.epd", "--config", "c.yaml", "--depth", 1, "--jobs", 1],
     "sim-score": ["sim-score", "s.epd", "s.epd"],
@@ -37,6 +40,7 @@ def offered_flags(command):
 def offered_json(command, config, tmp_path):
     config([scripted(score="cp 900"), scripted(score="cp 900")]).rename(tmp_path / "c.yaml")
     (tmp_path / "s.epd").write_text(NOTHING_TO_FIND)
+    (tmp_path / "g.pgn").write_text("1. e4 e5 *")
     executable(tmp_path / "a"), executable(tmp_path / "b")
     return shape(run_json(*JSON_COMMANDS[command]))
 
