@@ -22,7 +22,7 @@ from synergy.analysis.review.summary import ReviewedGame
 from synergy.batch.resume import discard
 from synergy.batch.runner import Workers
 from synergy.config.loader import load_config
-from synergy.formats.notation import win_percent
+from synergy.formats.notation import win_percent, win_percent_loss
 from synergy.model import Limits
 from synergy.progress import Progress
 from synergy.scores import before_move
@@ -44,7 +44,7 @@ def plain_review(folder: Path, searches: Sequence[Sequence[tuple[Score, str]]]) 
     for game, row in zip(games_in(folder), searches, strict=True):
         for played, ((best, choice), (reply, _)) in zip(game.mainline_moves(), pairwise(row), strict=True):
             after = best if choice == played.uci() else before_move(reply)
-            moves.append(Move(win_percent(best), marks.loss(best, after), marks.mark_for(best, after)))
+            moves.append(Move(win_percent(best), win_percent_loss(best, after), marks.mark_for(best, after)))
     return moves
 
 

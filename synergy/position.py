@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import chess
+from chess.engine import Cp, Mate, Score
 
 from synergy.errors import PositionError
 from synergy.textfile import shorten
@@ -31,6 +32,13 @@ def ending_by_the_rules(board: chess.Board) -> tuple[str, str] | None:
     if board.halfmove_clock >= 100:
         return "1/2-1/2", "fifty moves"
     return ("1/2-1/2", "threefold repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
+
+
+def score_by_the_rules(board: chess.Board) -> Score | None:
+    """The side to move's score where the game is over, or a draw can be claimed."""
+    if ending_by_the_rules(board) is None:
+        return None
+    return Mate(0) if board.is_checkmate() else Cp(0)
 
 
 def read_fen(fen: str, chess960: bool) -> chess.Board:

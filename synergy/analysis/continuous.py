@@ -13,7 +13,7 @@ from typing import Literal
 import chess
 
 from synergy import options
-from synergy.analysis.judge import JUDGING, Judge, part_of, score_by_the_rules
+from synergy.analysis.judge import JUDGING, Judge, part_of
 from synergy.analysis.position import proposals
 from synergy.analysis.verdict import Verdict, reach_verdict
 from synergy.config.records import Config
@@ -21,7 +21,7 @@ from synergy.council import EQUAL_PARTS, Council, Values
 from synergy.errors import SeatError
 from synergy.model import Ballot, Limits
 from synergy.outcome import Outcome
-from synergy.position import Position
+from synergy.position import Position, score_by_the_rules
 from synergy.seats.seat import Seat, State
 
 # The seconds of the first vote, by how much each pass is longer, and how many come unasked.

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Score
 
-from synergy.analysis.judge import score_by_the_rules
 from synergy.council import EQUAL_PARTS, Council
 from synergy.model import Limits
-from synergy.position import Position
+from synergy.position import Position, score_by_the_rules
 from synergy.scores import before_move
 
 Scores = dict[int, Score | None]

@@ -6,7 +6,6 @@ A move is scored by playing it and searching the reply, which works on engines t
 from dataclasses import replace
 
 import chess
-from chess.engine import Cp, Mate, Score
 
 from synergy import options
 from synergy.config.discovery import judging_order
@@ -14,7 +13,7 @@ from synergy.config.records import Config, numbers_in_use
 from synergy.council import SHORTEST_TURN, Council, Values
 from synergy.errors import SeatError
 from synergy.model import Ballot, Limits, Line
-from synergy.position import Position, ending_by_the_rules
+from synergy.position import Position, score_by_the_rules
 from synergy.scores import before_move
 from synergy.seats.order import Order
 from synergy.seats.seat import Seat
@@ -37,13 +36,6 @@ def part_of(limits: Limits, share: float, plies_less: int = 0) -> Limits:
 
 def _order_for(limits: Limits) -> Order:
     return Order(limits.movetime and max(limits.movetime, SHORTEST_TURN), limits.depth, limits.nodes)
-
-
-def score_by_the_rules(board: chess.Board) -> Score | None:
-    """The side to move's score where the game is over, or a draw can be claimed."""
-    if ending_by_the_rules(board) is None:
-        return None
-    return Mate(0) if board.is_checkmate() else Cp(0)
 
 
 def through(move: str, reply: Line) -> Line:

@@ -8,8 +8,7 @@ import chess
 from chess.engine import Score
 
 from synergy.analysis.judge import Judge, part_of
-from synergy.analysis.review import marks
-from synergy.formats.notation import win_percent
+from synergy.formats.notation import win_percent, win_percent_loss
 from synergy.model import Limits, Line
 from synergy.position import Position, playable_pv
 
@@ -56,7 +55,7 @@ class Verdict:
 
     def loss(self, candidate: Candidate) -> float:
         """In points of Win%."""
-        return marks.loss(self.best.score, candidate.score)
+        return win_percent_loss(self.best.score, candidate.score)
 
 
 def moves_of(line: Line, board: chess.Board) -> list[chess.Move]:

@@ -37,6 +37,10 @@ def win_percent(score: Score) -> float:
     return 100 / (1 + math.exp(-WIN_SLOPE * centipawns))
 
 
+def win_percent_loss(best: Score, played: Score) -> float:
+    return max(win_percent(best) - win_percent(played), 0)
+
+
 def whole_percents(parts: Sequence[int]) -> list[int]:
     """They add up to 100: the parts that rounding down cuts most are rounded up."""
     total = sum(parts)

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import chess
-from chess.engine import Cp, Mate, Score, Wdl
+from chess.engine import Score, Wdl
 
 from synergy.clock import now
 from synergy.model import Ballot, Line
-from synergy.position import Position
+from synergy.position import Position, score_by_the_rules
 from synergy.scores import before_move
 from synergy.seats.order import Order
 from synergy.seats.turn import Turn
@@ -29,10 +29,8 @@ def _ending_after(board: chess.Board, move: chess.Move) -> Score | None:
     """The mover's score, if the move ends the game."""
     board.push(move)
     try:
-        if not any(board.generate_legal_moves()):
-            return Mate(1) if board.is_check() else Cp(0)
-        repeats = board.halfmove_clock >= 8 and board.is_repetition()
-        return Cp(0) if repeats or board.halfmove_clock >= 100 or board.is_insufficient_material() else None
+        ruled = score_by_the_rules(board)
+        return None if ruled is None else before_move(ruled)
     finally:
         board.pop()
 

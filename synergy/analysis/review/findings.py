@@ -12,7 +12,7 @@ from synergy.analysis.judge import through
 from synergy.analysis.review import marks
 from synergy.analysis.review.budget import LEAST_DOUBTS
 from synergy.analysis.review.records import FirstLook, SecondLook
-from synergy.formats.notation import win_percent
+from synergy.formats.notation import win_percent, win_percent_loss
 from synergy.model import Line
 from synergy.report.shown import Mark
 from synergy.scores import before_move
@@ -92,7 +92,7 @@ class GameFindings:
 
     def doubts(self) -> list[int]:
         """The moves for a second look, with those that are nearly marked or are disputed."""
-        losses = {ply: marks.loss(*scores) for ply, scores in enumerate(self.scores_of_moves()) if scores}
+        losses = {ply: win_percent_loss(*scores) for ply, scores in enumerate(self.scores_of_moves()) if scores}
         needed = {*self.unconfirmed(), *(ply for ply in losses if losses[ply] >= DOUBTFUL_LOSS)}
         others = sorted(losses.keys() - needed, key=lambda ply: (-losses[ply] - self._dispute(ply), ply))
         return sorted([*needed, *others[: max(math.ceil(LEAST_DOUBTS * len(self.moves)) - len(needed), 0)]])
@@ -118,7 +118,7 @@ class GameFindings:
         first, lines = self.first[ply], self.second[ply].lines if ply in self.second else ()
         if not (first.runners_up and first.line and len(lines) > 1) or lines[0].pv[0] != first.line.pv[0]:
             return None
-        if marks.loss(lines[0].score, lines[1].score) < marks.MISTAKE:
+        if win_percent_loss(lines[0].score, lines[1].score) < marks.MISTAKE:
             return None
         if lines[0].pv[0] == self.moves[ply]:
             return "found"

@@ -6,16 +6,12 @@ from statistics import fmean, harmonic_mean, pstdev
 
 from chess.engine import Score
 
-from synergy.formats.notation import HIGHEST_SCORE, win_percent
+from synergy.formats.notation import HIGHEST_SCORE, win_percent_loss
 from synergy.report.shown import Mark
 
 # In points of Win%.
 INACCURACY, MISTAKE, BLUNDER = 5, 10, 15
 THRESHOLDS: tuple[tuple[int, Mark], ...] = ((BLUNDER, "blunder"), (MISTAKE, "mistake"), (INACCURACY, "inaccuracy"))
-
-
-def loss(best: Score, played: Score) -> float:
-    return max(win_percent(best) - win_percent(played), 0)
 
 
 def centipawn_loss(best: Score, played: Score) -> int:
@@ -34,7 +30,7 @@ def mark_for(best: Score, played: Score) -> Mark | None:
         return _by_lead(played.score() or 0)
     if is_mated and not best.is_mate():
         return _by_lead(-(best.score() or 0))
-    return next((mark for least, mark in THRESHOLDS if loss(best, played) >= least), None)
+    return next((mark for least, mark in THRESHOLDS if win_percent_loss(best, played) >= least), None)
 
 
 def move_accuracy(points_lost: float) -> float:

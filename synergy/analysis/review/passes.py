@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from synergy.analysis.judge import score_by_the_rules
 from synergy.analysis.review import budget
 from synergy.analysis.review.findings import GameFindings
-from synergy.analysis.review.records import MainLine
+from synergy.analysis.review.records import MainLine, SecondLook
 from synergy.analysis.review.searches import Doubt, Stretch, perform
 from synergy.analysis.review.store import ReviewStore
 from synergy.batch.runner import Batch
 from synergy.config.records import Config
 from synergy.model import Limits
+from synergy.position import score_by_the_rules
 
 
 def findings_of(game: MainLine, store: ReviewStore) -> tuple[GameFindings, list[int]]:
@@ -49,12 +49,13 @@ class Passes:
         for task, found in self.batch.results(perform, tasks):
             if (health := self.batch.progress.health).sentences():
                 self.store.put_health(health)
-            if isinstance(found, dict):
-                self.store.put_stretch(task.game, found)
-                self.batch.progress.advance(len(found))
-            elif isinstance(task, Doubt):
-                self.store.put_late(task.game, task.ply, found)
-                self.batch.progress.check()
+            match task, found:
+                case Stretch(game=game), dict(looks):
+                    self.store.put_stretch(game, looks)
+                    self.batch.progress.advance(len(looks))
+                case Doubt(game=game, ply=ply), SecondLook() as look:
+                    self.store.put_late(game, ply, look)
+                    self.batch.progress.check()
         return task is not None
 
     def _stretches(self) -> Iterator[Stretch]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import chess
 
-from synergy.analysis.judge import JUDGING, Judge, part_of, score_by_the_rules, through
+from synergy.analysis.judge import JUDGING, Judge, part_of, through
 from synergy.analysis.review import marks
 from synergy.analysis.review.budget import LATE_LOOK_SHARE, PROBE_SHARE, first_pass_shares, second_look_share
 from synergy.analysis.review.findings import GameFindings
@@ -20,12 +20,12 @@ from synergy.analysis.verdict import Schedule, reach_verdict
 from synergy.batch import worker
 from synergy.clock import now
 from synergy.config.records import Config
-from synergy.formats.notation import win_percent
+from synergy.formats.notation import win_percent, win_percent_loss
 from synergy.journal import outcome_json
 from synergy.model import Ballot, Limits, Line
 from synergy.options import STRATEGY
 from synergy.outcome import Absence, Outcome
-from synergy.position import Position
+from synergy.position import Position, score_by_the_rules
 from synergy.scores import PIECE_VALUES
 from synergy.voting.ranking import ranked_lines
 
@@ -104,7 +104,7 @@ async def _runners_up(
     for move in dict.fromkeys([*proposals, *position.board.legal_moves]):
         if move != best.move:
             line = await judge.score_move(position, move, part_of(limits, PROBE_SHARE, PROBE_PLIES_LESS))
-            if line is None or marks.loss(best.score, line.score) < marks.MISTAKE:
+            if line is None or win_percent_loss(best.score, line.score) < marks.MISTAKE:
                 return ()
             lines.append(line)
     lines.sort(key=lambda line: line.score, reverse=True)
@@ -115,7 +115,7 @@ def _may_be_only_move(best: Ballot, played: str, reply: Line | None) -> bool:
     """Where another move was played and did no harm, there were two good ones."""
     if best.move.uci() == played or reply is None or best.score is None:
         return True
-    return marks.loss(best.score, through(played, reply).score) >= marks.INACCURACY
+    return win_percent_loss(best.score, through(played, reply).score) >= marks.INACCURACY
 
 
 async def _first_pass(judge: Judge, stretch: Stretch) -> dict[int, Looks]:

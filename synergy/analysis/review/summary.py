@@ -12,7 +12,7 @@ from synergy.analysis.review import marks
 from synergy.analysis.review.clocks import seconds_used
 from synergy.analysis.review.findings import GameFindings
 from synergy.analysis.review.phases import PHASES, phases_of
-from synergy.formats.notation import numbered, win_percent
+from synergy.formats.notation import numbered, win_percent, win_percent_loss
 from synergy.formats.pgn import ParsedGame
 from synergy.position import playable_pv
 from synergy.report.pgn_games import GLYPHS
@@ -114,7 +114,7 @@ def summarise(parsed: ParsedGame, findings: GameFindings) -> ReviewedGame:
     for ply, (node, pair, seconds) in enumerate(each_move):
         mark, best = pair and marks.mark_for(*pair), lines[ply]
         judged = JudgedMove(
-            loss=marks.loss(*pair) if pair else 0,
+            loss=win_percent_loss(*pair) if pair else 0,
             mark=mark,
             better=playable_pv(boards[ply], best.pv[:BETTER_LINE]) if best else (),
             refutation=playable_pv(boards[ply + 1], reply.pv[:BETTER_LINE]) if (reply := lines[ply + 1]) else (),
