@@ -48,8 +48,10 @@ def save(client, draft, new_name=None):
 def test_every_strategy_has_a_sentence_and_a_cost_from_the_manual():
     assert set(STRATEGIES) == set(options.STRATEGY_NAMES)
     rows = (ROOT / "docs" / "strength.md").read_text(encoding="utf-8").splitlines()
-    for about in STRATEGIES.values():
-        if about.cost != "not measured":
+    for name, about in STRATEGIES.items():
+        if lost := re.fullmatch(r"lost all (\d+) games", about.cost):
+            assert mentions(rows, f"| `{name}` | {lost[1]} | 0, 0, {lost[1]} |"), about
+        elif about.cost != "not measured":
             elo, span, games = re.fullmatch(r"(\S+) Elo \((.+)\), (\S+) games", about.cost).groups()
             assert mentions(mentions(rows, f"| {elo} | {span} |"), f"| {games} |"), about
 

@@ -24,12 +24,12 @@ STRATEGIES = {
     "synergy": About(
         "Nine rules",
         "All seats vote: the largest group wins, and the arbiter breaks ties.",
-        "\u2212512 Elo (\u2212360 or worse), 20 games",
+        "\u2212338 Elo (\u2212521 to \u2212238), 20 games",
     ),
     "weighted": About(
         "Weighted vote",
         "Each vote counts by its seat's weight and its score.",
-        "\u2212301 Elo (\u2212439 to \u2212214), 20 games",
+        "\u2212338 Elo (\u2212667 to \u2212211), 20 games",
     ),
     "majority": About(
         "Majority", "The move with the most votes is played.", "\u2212338 Elo (\u2212521 to \u2212238), 20 games"
@@ -39,9 +39,7 @@ STRATEGIES = {
         "Seat 1 decides, unless another scores clearly higher.",
         "\u2212382 Elo (\u2212643 to \u2212268), 20 games",
     ),
-    "optimistic": About(
-        "Optimistic", "The move with the best score is played.", "\u2212512 Elo (\u2212360 or worse), 20 games"
-    ),
+    "optimistic": About("Optimistic", "The move with the best score is played.", "lost all 20 games"),
     "relay": About("Relay", "The first seat whose conditions hold plays alone, as in the opening or the ending."),
     "random": About("Random", "One seat is drawn for each move, by weight, for varied sparring."),
 }
