@@ -40,6 +40,10 @@ STRATEGIES = {
         "\u2212382 Elo (\u2212643 to \u2212268), 20 games",
     ),
     "optimistic": About("Optimistic", "The move with the best score is played.", "lost all 20 games"),
-    "relay": About("Relay", "The first seat whose conditions hold plays alone, as in the opening or the ending."),
+    "relay": About(
+        "Relay",
+        "The first seat whose conditions hold plays alone, as in the opening or the ending.",
+        "\u221226 Elo (\u221262 to +9), 120 games",
+    ),
     "random": About("Random", "One seat is drawn for each move, by weight, for varied sparring."),
 }
