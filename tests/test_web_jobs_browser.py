@@ -50,6 +50,9 @@ def test_a_dropped_file_is_reviewed_opened_downloaded_and_removed(main, serve, t
     assert eventually(lambda: len(tab.all("use")) >= 32) and not tab.faults()
     tab.open(server, "/review").click("button", "Remove")
     tab.press(Keys.ESCAPE, Keys.ENTER)
+    # Opened again before the browser has told of its closing.
+    dialog, remove = tab.find("#removal"), tab.find("[data-do=remove]")
+    tab.driver.execute_script("arguments[0].close(); arguments[1].click()", dialog, remove)
     tab.click("dialog button", "Remove")
     assert eventually(tab.find("#no-jobs").is_displayed) and not tab.all(".job")
 

@@ -74,9 +74,9 @@ listenWhileSeen(() => `/jobs/${list.dataset.screen}/events`, {
 function mayRemove(job) {
   const dialog = byId("removal");
   byId("removal-name").textContent = job.querySelector("h2").textContent;
-  dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+  // Not `close`: it comes late, and could answer for a dialog that has been opened again.
+  return new Promise((resolve) => (dialog.onsubmit = (event) => resolve(event.submitter.value)));
 }
 
 list.addEventListener("click", async (event) => {
