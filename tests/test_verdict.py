@@ -187,7 +187,9 @@ def test_a_mate_on_the_board_needs_no_search(config):
 def test_a_sacrifice_that_one_seat_proposes_is_found_to_win(config):
     fen = "r1b2rk1/1p1nbppp/pq1p4/3B4/P2NP3/2N1p3/1PP3PP/R2Q1R1K w - -"
     proposers = [scripted(move=move, score="cp 50", replies="none:0") for move in ("d5b3", "d5b3", "d5b3", "f1f7")]
-    result = run_json("analyse", fen, "--config", config([*proposers, stockfish()]), "--nodes", 600_000)
+    # Only a search on one thread is repeatable.
+    file = config([*proposers, stockfish()], options={"Threads": 1})
+    result = run_json("analyse", fen, "--config", file, "--nodes", 600_000)
     assert (result["san"], result["verdict"]["san"]) == ("Bb3", "Rxf7")
 
 
