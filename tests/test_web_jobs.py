@@ -151,12 +151,15 @@ def test_a_stored_council_is_the_one_that_was_read(tmp_path):
 
 def test_a_failed_job_says_what_to_do_and_the_next_runs(client, home):
     up, down = uneven_engines(home)
-    endless, job = (order(client, "match", match_of([up, down], games)) for games in (ENDLESS, 2))
+    endless = order(client, "match", match_of([up, down], ENDLESS))
     wait(endless, "running", 1)
+    answer(client.post(f"/jobs/{endless}/stop"))
+    wait(endless, "stopped")
+    # Only now: a running match may start the engine at any moment, and find its file half written.
     executable(home / "engines" / "down", name="down", score="cp -901")
-    for action in ("stop", "resume"):
-        answer(client.post(f"/jobs/{endless}/{action}"))
-        failed = wait(endless, "stopped" if action == "stop" else "failed")
+    answer(client.post(f"/jobs/{endless}/resume"))
+    job = order(client, "match", match_of([up, down]))
+    failed = wait(endless, "failed")
     wait(job)
     assert failed["error"].startswith("games.pgn, line 1: an engine or its network has changed")
     assert "Undo that change and try again, or start a new job." in card(client, "matches", endless)
