@@ -49,6 +49,27 @@ def test_restarts_slow_down_and_a_new_game_gives_a_new_chance(council, tmp_path)
     assert len(mentions(lines_of(log), "started")) >= 7
 
 
+@pytest.mark.parametrize("later", [0, 1], ids=["before its restart", "during its restart"])
+@pytest.mark.parametrize("command", ["ucinewgame", "setoption name Hash value 8"])
+def test_a_failed_seat_is_back_for_the_first_move_of_a_game(council, tmp_path, command, later):
+    gui = council(SOUND, scripted(move="d2d4", fault="crash", once=tmp_path / "once", start_delay=3))
+    assert gui.move() == "e2e4"
+    gui.during(later)
+    gui.ready(command)
+    assert gui.move() == "d2d4"
+
+
+@pytest.mark.parametrize("asks_if_ready", [True, False])
+def test_a_slow_restart_does_not_hold_up_a_new_game(council, tmp_path, asks_if_ready):
+    gui = council(SOUND, scripted(move="d2d4", fault="crash", once=tmp_path / "once", start_delay=9))
+    assert gui.move() == "e2e4"
+    gui.during(1)
+    began = gui.now()
+    (gui.ready if asks_if_ready else gui.send)("ucinewgame")
+    assert gui.now() - began < 4.1
+    assert gui.search("go wtime 3000 btime 3000", seconds=0.5)[-1] == "bestmove e2e4"
+
+
 def test_a_restarted_seat_gets_its_options_again(council, tmp_path):
     log = tmp_path / "log"
     gui = council(SOUND, scripted(fault="crash", once=tmp_path / "once", log=log), Hash=20)

@@ -81,7 +81,7 @@ class Seat:
 
     @property
     def awaited_until(self) -> float | None:
-        """Until when this seat is worth waiting for. A seat that is being restarted never is."""
+        """Until when this seat is worth waiting for. After a failure it is not, until it gets a new chance."""
         soon_ready = self.state is State.STARTING or (self._turn is not None and self._turn.stopping)
         return self._awaited_until if soon_ready and now() < self._awaited_until else None
 
@@ -144,6 +144,9 @@ class Seat:
         if self.state in (State.DISABLED, State.BACKING_OFF):
             self.failures = 0
             self._prepare(PATIENCE_LATER)
+        elif self.state is State.STARTING and self.failures:
+            # Its restart is under way. Unless that is waited for too, the seat misses the game's first moves.
+            self._awaited_until = now() + PATIENCE_LATER
 
     def clear_hash(self) -> None:
         self._add_task(Task.CLEAR_HASH)
