@@ -5,7 +5,7 @@ import psutil
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from tests.support import alive, eventually, pause, program, scripted, stockfish, write_config
+from tests.support import eventually, field, pause, program, scripted, stockfish, write_config
 
 pytestmark = pytest.mark.heavy
 PIECES = """return Object.fromEntries([...document.querySelectorAll('#board > svg:not(.sheet) use, svg#board use')]
@@ -164,10 +164,12 @@ def test_a_game_is_followed_while_synergy_plays_it(serve, tab, engines, launch):
     gui, board = launch(), chess.Board()
     gui.ready("uci", f"setoption name UCI_Opponent value none 2100 human {TRAP}")
 
-    def play(turns):
+    def play(turns, meanwhile=lambda: None):
         for _ in range(turns):
             board.push(min(board.legal_moves, key=chess.Move.uci))
-            board.push_uci(gui.move("go depth 5", f"startpos moves {' '.join(map(str, board.move_stack))}"))
+            gui.send(f"position startpos moves {' '.join(map(str, board.move_stack))}", "go depth 5")
+            meanwhile()
+            board.push_uci(field(gui.until("bestmove")[-1], "bestmove"))
 
     play(2)
     shows(tab, board)
@@ -179,9 +181,9 @@ def test_a_game_is_followed_while_synergy_plays_it(serve, tab, engines, launch):
     tab.press(Keys.LEFT)
     looked_at.pop()
     toga = next(process for process in gui.family() if "toga" in process.name())
-    toga.kill()
-    eventually(lambda: not alive([toga]))
-    play(2)
+    toga.suspend()  # It must die before it votes. Killed between two moves, it could be back for the next.
+    play(1, meanwhile=toga.kill)
+    play(1)
     tab.wait_for("#failures", "Seat 1")
     eventually(lambda: len(tab.all("#moves button")) == 8)
     shows(tab, looked_at)
