@@ -103,10 +103,10 @@ def test_no_remote_engine_outlives_synergy(council, far, relay, log, frozen):
 
 
 def test_a_long_search_is_not_taken_for_a_dead_link(council, far):
-    gui = council(far())
+    gui = council(far() | {"name": "far"})
     gui.send("go infinite")
     told = mentions(gui.during(11), "info string")
-    assert told and all(re.match(r"info string (seat 1 \S+: d2d4|rule 9)", line) for line in told)
+    assert told and all(line.startswith(("info string seat 1 far: d2d4", "info string rule 9")) for line in told)
     gui.send("stop")
     assert mentions(gui.until("bestmove"), "rule 9")
 
